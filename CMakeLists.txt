@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.22)
+project(nacre VERSION 0.1.0 DESCRIPTION "A shader compiler middle end" LANGUAGES CXX)
+
+option(NACRE_BUILD_TOOL "Build the nacre command (needs CLI11 and fmt)" ${PROJECT_IS_TOP_LEVEL})
+option(NACRE_BUILD_TESTS "Build the tests and the benchmark (needs GoogleTest)" OFF)
+option(NACRE_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# The flags that Nacre's own targets share.
+function(nacre_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    # Folding must round as the shader would, so the compiler may not fuse a multiply and an add.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off
+                                             $<$<BOOL:${NACRE_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+include(cmake/Grammar.cmake)
+
+file(GLOB_RECURSE nacre_sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(nacre ${nacre_sources})
+add_library(nacre::nacre ALIAS nacre)
+nacre_configure(nacre)
+target_include_directories(nacre PUBLIC include "${NACRE_GENERATED}/include" PRIVATE src "${NACRE_GENERATED}/src")
+
+if(NACRE_BUILD_TOOL)
+  add_subdirectory(tools)
+endif()
+if(NACRE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

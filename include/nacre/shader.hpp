@@ -1,0 +1,156 @@
+// A Shader is one module: its header, declarations and functions, with any number of entry points.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <string_view>
+#include <type_traits>
+
+#include "nacre/value.hpp"
+
+namespace nacre {
+
+namespace detail {
+class AnalysisCache;
+}
+
+/// Limits on input, at or above SPIR-V's universal limits. Readers refuse what goes past them.
+namespace limits {
+inline constexpr std::uint32_t nesting = 1023;
+inline constexpr std::uint32_t type_depth = 512;
+inline constexpr std::uint32_t id_bound = 1U << 26U;
+inline constexpr std::uint32_t input_bytes = 1U << 30U;
+}  // namespace limits
+
+/// The lists of a shader, in SPIR-V's order.
+enum class Section : std::uint8_t {
+  Capabilities,
+  Extensions,
+  Imports,
+  MemoryModel,
+  EntryPoints,
+  ExecutionModes,
+  Sources,
+  Processes,
+  /// What has an identity or a name: variables, structs, specialisation constants, non-semantic
+  /// instructions. Each follows what it uses. Other types and constants exist only where used.
+  Globals,
+  Functions,
+  /// Non-semantic instructions that follow the functions.
+  Trailer,
+};
+inline constexpr unsigned section_count = static_cast<unsigned>(Section::Trailer) + 1;
+
+/// One thread at a time may use a Shader, since even reading shortens forwarding chains. Any number
+/// of threads may copy one at once.
+class Shader {
+ public:
+  Shader();
+  /// A deep copy in which every node keeps its id.
+  Shader(const Shader& other);
+  Shader(Shader&& other) noexcept;
+  Shader& operator=(Shader other) noexcept;
+  ~Shader();
+
+  /// As in a SPIR-V header: 0x00010300 is 1.3.
+  std::uint32_t spirv_version() const { return storage_->version; }
+  void set_spirv_version(std::uint32_t version);
+  /// The tool that made the module, as in a SPIR-V header.
+  std::uint32_t generator() const { return storage_->generator; }
+  void set_generator(std::uint32_t tool);
+
+  Region section(Section which) const { return Region(at(2 + 2 * static_cast<Id>(which))); }
+  Region globals() const { return section(Section::Globals); }
+  Chain<Function> functions() const { return Chain<Function>(section(Section::Functions).first()); }
+  /// EntryPoint instructions: execution model, function, name, interface variables.
+  Region entry_points() const { return section(Section::EntryPoints); }
+
+  bool has_capability(Capability capability) const;
+  void add_capability(Capability capability);
+  void add_extension(std::string_view extension);
+
+  /// Every id is below this.
+  Id id_bound() const { return storage_->nodes.size(); }
+  Value at(Id id) const { return {storage_.get(), id}; }
+  /// The number of edits so far. A pass made progress exactly when this has risen.
+  std::uint32_t edit_count() const { return storage_->clock; }
+  /// Makes room for about this many more nodes.
+  void reserve(std::size_t nodes) { storage_->nodes.reserve(id_bound() + nodes); }
+
+  // Interned entities. Asking for one is not an edit.
+
+  Value literal(std::uint32_t word) const {
+    const Id cached = word < detail::Storage::cached_literals ? storage_->literals[word] : 0;
+    return cached != 0 ? at(cached) : add_literal(word);
+  }
+  template <class Enum>
+  requires std::is_enum_v<Enum> Value literal(Enum enumerant)
+  const { return literal(static_cast<std::uint32_t>(enumerant)); }
+  /// A string operand.
+  Value text(std::string_view characters) const;
+  /// Any type but a struct, any constant but a scalar, a Line or a Location. `notes` may hold a
+  /// type's stride, and its name, which is not part of its identity.
+  Value intern(Op op, Type type, Values args, Value notes = {}) const;
+
+  Type void_type() const;
+  Type bool_type() const;
+  Type int_type(std::uint32_t width = 32) const;
+  Type uint_type(std::uint32_t width = 32) const;
+  Type float_type(std::uint32_t width = 32) const;
+  /// One lane gives the scalar itself.
+  Type vector_type(Type scalar, std::uint32_t lanes) const;
+  Type matrix_type(Type column, std::uint32_t columns) const;
+  /// A length of 0 makes a run-time array. A stride of 0 leaves the layout implicit.
+  Type array_type(Type element, std::uint32_t length, std::uint32_t stride = 0) const;
+  Type pointer_type(StorageClass storage, Type pointee) const;
+
+  /// A scalar with these bits, cut to its width, or a vector with them in every lane.
+  Value constant(Type type, std::uint64_t bits) const;
+  Value boolean(bool value) const { return constant(bool_type(), value ? 1 : 0); }
+  Value u32(std::uint32_t value) const { return constant(uint_type(), value); }
+  Value i32(std::int32_t value) const { return constant(int_type(), static_cast<std::uint32_t>(value)); }
+  Value f32(float value) const;
+  Value composite(Type type, Values elements) const { return intern(Op::ConstantComposite, type, elements); }
+  Value zero(Type type) const;
+  Value undef(Type type) const { return intern(Op::Undef, type, {}); }
+
+  // New nodes.
+
+  /// An instruction that is in no region yet. A construct starts with no regions.
+  Inst make(Op op, Type type, Values args) const {
+    const Inst inst = at(storage_->allocate(op, type.id(), args.size()));
+    Id* operand = storage_->args_of(inst.node());
+    for (const Value arg : args) *operand++ = arg.id();
+    if (inst.has(Trait::Construct, Trait::Type)) [[unlikely]]
+      complete(inst);
+    return inst;
+  }
+  /// A Constant or SpecConstant with an identity of its own, in no section yet.
+  Inst make_scalar(Op op, Type type, std::uint64_t bits) const;
+  /// A list of notes for Value::set_notes: this one, then `rest`. A name's characters go in `name`.
+  Value make_note(Op op, Values args, Value rest = {}, std::string_view name = {}) const;
+
+  /// Appends a header instruction, or any other to the globals.
+  Inst declare(Op op, Type type, Values args);
+  /// Appends a function with an empty body.
+  Function add_function(Type return_type);
+
+  detail::AnalysisCache& analysis_cache() const;
+
+ private:
+  Value add_literal(std::uint32_t word) const;
+  Value intern_node(Op op, Type type, Values args, std::uint64_t bits, Value notes) const;
+  void complete(Inst inst) const;
+
+  std::unique_ptr<detail::Storage> storage_;
+  mutable std::shared_ptr<detail::AnalysisCache> analyses_;
+};
+
+/// Calls `visit` for each instruction of each function.
+template <class Visit>
+void walk(const Shader& shader, Visit&& visit) {
+  for (const Function function : shader.functions()) walk(function.body(), visit);
+}
+
+}  // namespace nacre

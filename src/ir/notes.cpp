@@ -1,0 +1,142 @@
+// Names and decorations. A list of notes never changes once made, so copies of a value share it.
+#include "ir/notes.hpp"
+
+#include <functional>
+#include <vector>
+
+#include "nacre/shader.hpp"
+
+namespace nacre {
+namespace {
+
+bool decorates(Value note, Decoration kind) {
+  return note.is(Op::Decorate, Op::DecorateId, Op::DecorateString) && note.literal<Decoration>(0) == kind;
+}
+
+// The list from `first` on, less the one note `unwanted`.
+Value without(Value first, Value unwanted) {
+  if (!unwanted) return first;
+  std::vector<Value> before;
+  for (Value note = first; note != unwanted; note = note.next()) before.push_back(note);
+  Value rest = unwanted.next();
+  std::vector<Value> args;
+  for (; !before.empty(); before.pop_back()) {
+    const Value note = before.back();
+    args.clear();
+    for (const Value arg : note.args()) args.push_back(arg);
+    rest = note.shader().make_note(note.op(), args, rest, note.is(Op::Name, Op::MemberName) ? note.text() : "");
+  }
+  return rest;
+}
+
+Value first_name(Value notes) {
+  for (const Value note : Chain<Value>(notes))
+    if (note.is(Op::Name)) return note;
+  return {};
+}
+
+Value skip_names(Value note) {
+  while (note && note.is(Op::Name, Op::MemberName)) note = note.next();
+  return note;
+}
+
+}  // namespace
+
+bool same_decorations(Value first, Value other_first) {
+  Value a = skip_names(first);
+  Value b = skip_names(other_first);
+  for (; a && b && a != b; a = skip_names(a.next()), b = skip_names(b.next())) {
+    if (a.op() != b.op() || a.arg_count() != b.arg_count()) return false;
+    for (std::uint32_t i = 0; i < a.arg_count(); ++i) {
+      const bool are_texts = a.arg(i).is(Op::Text) && b.arg(i).is(Op::Text);
+      if (are_texts ? a.arg(i).text() != b.arg(i).text() : a.arg(i) != b.arg(i)) return false;
+    }
+  }
+  return a == b;
+}
+
+Value Value::name_note() const { return first_name(first_note()); }
+
+std::string_view Value::name() const {
+  const Value note = name_note();
+  return note ? note.text() : std::string_view();
+}
+
+Value Value::decoration(Decoration kind) const {
+  if (is_decorated())
+    for (const Value note : notes())
+      if (decorates(note, kind)) return note;
+  return view(0);
+}
+
+void Value::set_notes(Value first) const {
+  if (node().notes == first.id_) return;
+  node().notes = first.id_;
+  node().flags &= static_cast<std::uint8_t>(~detail::Decorated);
+  if (first && first.is_decorated()) node().flags |= detail::Decorated;  // a note's flag covers the rest
+  if (is(Op::TypeStruct)) summarize_type();
+  count_edit();
+}
+
+void Value::set_name(std::string_view new_name) const {
+  if (name() == new_name) return;
+  const Value named = new_name.empty() ? Value() : shader().make_note(Op::Name, {}, {}, new_name);
+  Value rest = first_note();
+  while (const Value old = first_name(rest)) rest = without(rest, old);
+  if (!named) return set_notes(rest);
+  named.node().next = rest.id_;
+  named.node().flags |= rest.node().flags;
+  set_notes(named);
+}
+
+void Value::decorate(Decoration kind, std::initializer_list<std::uint32_t> parameters) const {
+  std::vector<Value> args = {shader().literal(kind)};
+  for (const std::uint32_t parameter : parameters) args.push_back(shader().literal(parameter));
+  const Value old = decoration(kind);
+  bool is_same = old && old.arg_count() == args.size();
+  for (std::uint32_t i = 0; is_same && i < args.size(); ++i) is_same = old.arg(i) == args[i];
+  if (!is_same) set_notes(shader().make_note(Op::Decorate, args, without(first_note(), old)));
+}
+
+void Value::remove_decoration(Decoration kind) const { set_notes(without(first_note(), decoration(kind))); }
+
+Value Type::member_decoration(std::uint32_t member, Decoration kind) const {
+  for (const Value note : notes()) {
+    if (!note.is(Op::MemberDecorate, Op::MemberDecorateIdEXT, Op::MemberDecorateString)) continue;
+    if (note.literal(0) == member && note.literal<Decoration>(1) == kind) return note;
+  }
+  return view(0);
+}
+
+std::string_view Type::member_name(std::uint32_t member) const {
+  for (const Value note : notes())
+    if (note.is(Op::MemberName) && note.literal(0) == member) return note.text();
+  return {};
+}
+
+Value Shader::make_note(Op op, Values args, Value rest, std::string_view name) const {
+  const Value note = make(op, {}, args);
+  detail::Node& record = note.node();
+  record.next = rest.id();
+  record.flags = detail::Global | (storage_->nodes[rest.id()].flags & detail::Decorated);
+  if (op != Op::Name && op != Op::MemberName) {
+    record.flags |= detail::Decorated;
+    return note;
+  }
+  // A name taken from another note is in the pool already, and would move if the pool grew.
+  const std::less<> precedes;
+  const bool is_pooled =
+      !precedes(name.data(), storage_->chars.begin()) && precedes(name.data(), storage_->chars.end());
+  record.args[2] = is_pooled ? static_cast<Id>(name.data() - storage_->chars.data()) : storage_->chars.size();
+  record.args[3] = static_cast<Id>(name.size());
+  if (!is_pooled) storage_->chars.append(name.data(), name.size());
+  return note;
+}
+
+Value Shader::text(std::string_view characters) const {
+  const Value node = make_note(Op::Name, {}, {}, characters);
+  node.node().op = Op::Text;
+  return node;
+}
+
+}  // namespace nacre

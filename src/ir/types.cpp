@@ -1,0 +1,51 @@
+#include <algorithm>
+#include <limits>
+
+#include "nacre/value.hpp"
+
+namespace nacre {
+
+std::uint32_t Type::length() const {
+  if (is_struct()) return arg_count();
+  if (is_vector() || is_matrix()) return literal(1);
+  if (!is(Op::TypeArray) || !arg(1).is(Op::Constant)) return 0;
+  const std::uint64_t count = arg(1).bits();
+  return count <= std::numeric_limits<std::uint32_t>::max() ? static_cast<std::uint32_t>(count) : 0;
+}
+
+Type Type::element(std::uint64_t index) const {
+  if (is_struct()) return Type(index < arg_count() ? arg(static_cast<std::uint32_t>(index)) : view(0));
+  // Every type whose parts are alike names their type first. Images do so too, but have no parts.
+  const bool has_parts = has(Trait::Type) && arg_count() != 0 && arg(0).has(Trait::Type) &&
+                         !is(Op::TypeImage, Op::TypeSampledImage, Op::TypeFunction);
+  return Type(has_parts ? arg(0) : view(0));
+}
+
+// Works out once what a walk over the parts would find, since shared parts make such walks exponential.
+void Value::summarize_type() const {
+  const Type self(*this);
+  const bool is_physical =
+      self.is_pointer() && arg_count() != 0 && self.storage_class() == StorageClass::PhysicalStorageBuffer;
+  std::uint32_t facts = 0;
+  std::uint32_t depth = 0;
+  for (const Value part : args()) {
+    if (is_physical || !part.has(Trait::Type)) continue;
+    facts |= part.node().extra & ~detail::DepthMask;
+    depth = std::max(depth, Type(part).depth());
+  }
+
+  if (is(Op::TypeInt, Op::TypeFloat)) {
+    if (literal_or_zero(0) < 32) facts |= detail::HoldsNarrow;
+  } else if (!is_physical && !is(Op::TypeBool, Op::TypeVector, Op::TypeMatrix, Op::TypeArray, Op::TypeStruct,
+                                 Op::TypeVectorIdEXT, Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV)) {
+    facts |= detail::HoldsHandle;
+  }
+  for (const Value note : notes()) {
+    if (!note.is(Op::MemberDecorate)) continue;
+    const auto kind = note.literal<Decoration>(1);
+    if (kind == Decoration::Volatile || kind == Decoration::Coherent) facts |= detail::HoldsVolatile;
+  }
+  node().extra = facts | std::min<std::uint32_t>(depth + 1, detail::DepthMask);
+}
+
+}  // namespace nacre

@@ -1,0 +1,268 @@
+#include "ir/typing.hpp"
+
+#include "ir/grammar.hpp"
+
+namespace nacre {
+namespace {
+
+using grammar::Typing;
+
+constexpr std::uint32_t undefined_lane = 0xffffffff;
+
+const char* unless(bool holds, const char* fault) { return holds ? nullptr : fault; }
+
+// Cooperative matrices and vectors take part in arithmetic, but their sizes may be open.
+bool is_cooperative(Type type) {
+  return type.is(Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV, Op::TypeVectorIdEXT);
+}
+
+Type component_of(Type type) { return type.is_vector() || is_cooperative(type) ? Type(type.arg(0)) : type; }
+
+bool same_lanes(Type a, Type b) { return a.lanes() == b.lanes() || is_cooperative(a) || is_cooperative(b); }
+
+const char* check_lanewise(Inst inst, Op result_kind, Op operand_kind) {
+  const Type result = inst.type();
+  if (!component_of(result).is(result_kind)) return "the result's type does not suit the operation";
+  for (const Value arg : inst.args()) {
+    const Type type = arg.type();
+    if (!component_of(type).is(operand_kind)) return "an operand's type does not suit the operation";
+    if (!same_lanes(type, result)) return "an operand and the result differ in their number of lanes";
+  }
+  return nullptr;
+}
+
+const char* check_widths(Inst inst, Op result_kind, Op operand_kind, Type model) {
+  if (const char* fault = check_lanewise(inst, result_kind, operand_kind)) return fault;
+  for (const Value arg : inst.args())
+    if (arg.type() != model && component_of(arg.type()).width() != component_of(model).width())
+      return "the operands' widths do not match";
+  return nullptr;
+}
+
+const char* check_same(Inst inst, Op kind) {
+  const Type result = inst.type();
+  for (const Value arg : inst.args()) {
+    if (arg.type() == result) continue;
+    return kind == Op::TypeInt ? check_widths(inst, kind, kind, result) : "an operand's type is not the result's";
+  }
+  return unless(component_of(result.is_matrix() ? result.element() : result).is(kind),
+                "the result's type does not suit the operation");
+}
+
+// The part that the literal indices from operand `first` on select, or no type.
+Type part_at(Inst inst, Type whole, std::uint32_t first) {
+  for (const Value index : inst.args(first)) {
+    const std::uint32_t length = whole.length();
+    if (length != 0 && index.bits() >= length) return {};
+    whole = whole.element(index.bits());
+  }
+  return whole;
+}
+
+const char* check_parts(Inst inst) {
+  const Type type = inst.type();
+  if (type.is_vector() && inst.is(Op::CompositeConstruct)) {
+    std::uint32_t lanes = 0;
+    for (const Value part : inst.args()) {
+      if (component_of(part.type()) != type.element()) return "a part's type does not match the vector's";
+      lanes += part.type().lanes();
+    }
+    return unless(lanes == type.lanes(), "the parts do not add up to the vector's size");
+  }
+  const bool is_counted = type.length() != 0 || type.is_struct();
+  if (is_counted ? inst.arg_count() != type.length() : !type.element()) return "the number of parts is wrong";
+  for (std::uint32_t i = 0; i < inst.arg_count(); ++i)
+    if (inst.arg(i).type() != type.element(i)) return "a part's type does not match the composite's";
+  return nullptr;
+}
+
+const char* check_shuffle(Inst inst) {
+  const Type type = inst.type();
+  const Type first = inst.arg(0).type();
+  const Type second = inst.arg(1).type();
+  if (is_cooperative(type) || is_cooperative(first) || is_cooperative(second)) return nullptr;
+  if (!type.is_vector() || !first.is_vector() || !second.is_vector() || first.element() != type.element() ||
+      second.element() != type.element())
+    return "a shuffle takes and gives vectors of one scalar type";
+  for (const Value lane : inst.args(2))
+    if (lane.bits() >= first.lanes() + second.lanes() && lane.bits() != undefined_lane) return "a lane is out of range";
+  return unless(inst.arg_count() == 2 + type.lanes(), "the number of lanes is not the result's");
+}
+
+const char* check_access_chain(Inst inst) {
+  const Type base = inst.arg(0).type();
+  if (!base.is(Op::TypePointer) || !inst.type().is(Op::TypePointer))
+    return "the base or the result is no typed pointer";
+  Type part = base.pointee();
+  for (const Value index : inst.args(1)) {
+    if (!index.type().is_int()) return "an index is not an integer";
+    if (part.is_struct() && !index.is(Op::Constant)) return "a struct's index is not a constant";
+    part = part.element(part.is_struct() ? index.bits() : 0);
+  }
+  if (!part) return "the indices select no part";
+  return unless(part == inst.type().pointee() && base.arg(0) == inst.type().arg(0),
+                "the result does not point to the part that the indices select");
+}
+
+bool points_to(Value pointer, Type type) {
+  return pointer.type().pointee() == type ? static_cast<bool>(type) : pointer.type().is(Op::TypeUntypedPointerKHR);
+}
+
+const char* check_call(Inst inst) {
+  if (!inst.arg(0).is(Op::Function)) return "the callee is not a function";
+  const Region body = Function(inst.arg(0)).body();
+  if (inst.arg_count() != body.phi_count() + 1) return "the number of arguments is wrong";
+  for (const Value param : body.phis())
+    if (inst.arg(param.phi_index() + 1).type() != param.type()) return "an argument's type is not its parameter's";
+  return unless(inst.type() == inst.arg(0).type(), "the result's type is not the callee's");
+}
+
+const char* check_variable(Inst inst) {
+  if (!inst.type().is_pointer() || inst.type().arg(0) != inst.arg(0))
+    return "a variable's type is a pointer in its storage class";
+  if (inst.is_global() == (inst.type().storage_class() == StorageClass::Function))
+    return "the Function storage class is for the variables of functions, and only for them";
+  if (!inst.is(Op::Variable)) return nullptr;
+  if (!inst.type().pointee()) return "the variable's type is no typed pointer";
+  return unless(inst.arg_count() < 2 || (inst.arg(1).is_global() && inst.arg(1).type() == inst.type().pointee()),
+                "the initialiser is not a constant of the variable's type");
+}
+
+const char* check_select(Inst inst) {
+  const Type condition = inst.arg(0).type();
+  if (!component_of(condition).is_bool() || (!condition.is_bool() && !same_lanes(condition, inst.type())))
+    return "the condition is not a boolean for each lane";
+  return unless(inst.arg(1).type() == inst.type() && inst.arg(2).type() == inst.type(),
+                "a choice's type is not the result's");
+}
+
+const char* check_dynamic_lane(Inst inst, Value scalar) {
+  const Type vector = inst.arg(0).type();
+  const bool keeps_vector = scalar == inst || inst.type() == vector;
+  return unless((vector.is_vector() || is_cooperative(vector)) && vector.element() == scalar.type() && keeps_vector &&
+                    inst.arg(inst.arg_count() - 1).type().is_int(),
+                "it takes a vector and an integer index, and a lane has the vector's scalar type");
+}
+
+const char* check_other(Inst inst) {
+  switch (inst.op()) {
+    case Op::Load:
+      return unless(points_to(inst.arg(0), inst.type()), "the pointer does not point to the result's type");
+    case Op::Store:
+      return unless(inst.arg(1).type() && points_to(inst.arg(0), inst.arg(1).type()),
+                    "the pointer does not point to the value's type");
+    case Op::CopyMemory: {
+      const Type target = inst.arg(0).type().pointee();
+      const Type copied = target ? target : inst.arg(1).type().pointee();
+      return unless(points_to(inst.arg(0), copied) && points_to(inst.arg(1), copied),
+                    "the pointers point to different types");
+    }
+    case Op::AccessChain:
+    case Op::InBoundsAccessChain: return check_access_chain(inst);
+    case Op::CompositeExtract:
+      return unless(inst.arg_count() > 1 && part_at(inst, inst.arg(0).type(), 1) == inst.type(),
+                    "the indices do not select a part of the result's type");
+    case Op::CompositeInsert:
+      return unless(inst.arg_count() > 2 && inst.arg(1).type() == inst.type() && inst.arg(0).type() &&
+                        part_at(inst, inst.type(), 2) == inst.arg(0).type(),
+                    "the indices do not select a part of the inserted type");
+    case Op::CompositeConstruct: return check_parts(inst);
+    case Op::VectorShuffle: return check_shuffle(inst);
+    case Op::VectorExtractDynamic: return check_dynamic_lane(inst, inst);
+    case Op::VectorInsertDynamic: return check_dynamic_lane(inst, inst.arg(1));
+    case Op::VectorTimesScalar:
+      return unless(inst.arg(0).type() == inst.type() && inst.arg(1).type() == inst.type().element() &&
+                        inst.arg(1).type().is_float(),
+                    "it takes a float vector of the result's type and one of its scalars");
+    case Op::CopyObject: return unless(inst.arg(0).type() == inst.type(), "the operand's type is not the result's");
+    case Op::Select: return check_select(inst);
+    case Op::Variable:
+    case Op::UntypedVariableKHR: return check_variable(inst);
+    case Op::FunctionCall: return check_call(inst);
+    case Op::ExtInst:
+    case Op::ExtInstWithForwardRefsKHR: return unless(inst.arg(0).is(Op::ExtInstImport), "the set is not an import");
+    case Op::If: return unless(inst.arg(0).type().is_bool(), "the condition is not a boolean");
+    case Op::Switch: return unless(inst.arg(0).type().is_int(), "the selector is not an integer");
+    case Op::Return: return unless(inst.function().type().is_void(), "the function must return a value");
+    case Op::ReturnValue:
+      return unless(inst.arg(0).type() == inst.function().type(), "the value's type is not the function's");
+    default: return nullptr;
+  }
+}
+
+const char* check_type(Type type) {
+  if (type.depth() > limits::type_depth) return "types nest more than 512 deep";
+  switch (type.op()) {
+    case Op::TypeInt:
+    case Op::TypeFloat: {
+      const std::uint32_t width = type.literal(0);
+      return unless(width >= 2 && width <= 64 && (!type.is_int() || type.literal(1) <= 1), "numbers have 2 to 64 bits");
+    }
+    case Op::TypeVector:
+      return unless(Type(type.arg(0)).is_scalar() && type.lanes() >= 2 && type.lanes() <= 1024,
+                    "a vector has 2 to 1024 scalars");
+    case Op::TypeMatrix:
+      return unless(type.element().is_vector() && type.scalar().is_float() && type.length() >= 2 && type.length() <= 4,
+                    "a matrix has 2 to 4 float vectors");
+    case Op::TypeArray: {
+      const Value length = type.arg(1);
+      if (!length.has(Trait::Constant) || !length.type().is_int() || (length.is(Op::Constant) && length.bits() == 0))
+        return "an array's length is a positive integer constant";
+      return unless(type.arg(0).has(Trait::Type), "the element is not a type");
+    }
+    case Op::TypePointer: return unless(type.arg(1).has(Trait::Type), "the pointee is not a type");
+    case Op::TypeCooperativeMatrixKHR:
+    case Op::TypeCooperativeMatrixNV:
+    case Op::TypeVectorIdEXT: return unless(Type(type.arg(0)).is_scalar(), "the component is not a scalar type");
+    case Op::TypeImage: return unless(type.arg(0).has(Trait::Type), "the texel is not a type");
+    case Op::TypeSampledImage: return unless(type.arg(0).is(Op::TypeImage), "the operand is not an image type");
+    case Op::TypeRuntimeArray:
+    case Op::TypeStruct:
+    case Op::TypeFunction:
+      for (const Value part : type.args())
+        if (!part.has(Trait::Type)) return "a part is not a type";
+      return nullptr;
+    default: return nullptr;
+  }
+}
+
+}  // namespace
+
+const char* find_type_fault(Inst inst) {
+  switch (grammar::shape_of(inst.op()).typing) {
+    case Typing::Other: return check_other(inst);
+    case Typing::IntSame: return check_same(inst, Op::TypeInt);
+    case Typing::FloatSame: return check_same(inst, Op::TypeFloat);
+    case Typing::BoolSame: return check_same(inst, Op::TypeBool);
+    case Typing::IntAnyWidth: return check_lanewise(inst, Op::TypeInt, Op::TypeInt);
+    case Typing::FloatAnyWidth: return check_lanewise(inst, Op::TypeFloat, Op::TypeFloat);
+    case Typing::IntCompare: return check_widths(inst, Op::TypeBool, Op::TypeInt, inst.arg(0).type());
+    case Typing::FloatCompare: return check_widths(inst, Op::TypeBool, Op::TypeFloat, inst.arg(0).type());
+    case Typing::FloatToInt: return check_lanewise(inst, Op::TypeInt, Op::TypeFloat);
+    case Typing::IntToFloat: return check_lanewise(inst, Op::TypeFloat, Op::TypeInt);
+  }
+  return nullptr;
+}
+
+const char* find_declaration_fault(Inst declaration) {
+  if (declaration.has(Trait::Type)) return check_type(Type(declaration));
+  switch (declaration.op()) {
+    case Op::Constant:
+    case Op::SpecConstant: return unless(declaration.type().is_scalar(), "the constant's type is not a scalar");
+    case Op::ConstantComposite:
+    case Op::SpecConstantComposite:
+      for (const Value part : declaration.args())
+        if (!part.has(Trait::Constant)) return "a part is not a constant";
+      return check_parts(declaration);
+    case Op::EntryPoint: return unless(declaration.arg(1).is(Op::Function), "the entry point is not a function");
+    case Op::ExecutionMode:
+    case Op::ExecutionModeId: return unless(declaration.arg(0).is(Op::Function), "the target is not a function");
+    case Op::Variable:
+    case Op::UntypedVariableKHR:
+    case Op::ExtInst:
+    case Op::ExtInstWithForwardRefsKHR: return check_other(declaration);
+    default: return unless(declaration.has(Trait::Constant, Trait::Header), "it belongs in a function");
+  }
+}
+
+}  // namespace nacre

@@ -1,0 +1,19 @@
+// The type rules that passes rely on. The SPIR-V reader and the validator both apply them, so no
+// pass meets an instruction that breaks them.
+#pragma once
+
+#include "nacre/value.hpp"
+
+namespace nacre {
+
+/// What is wrong with the types of an instruction whose operands fit the grammar, or null.
+const char* find_type_fault(Inst inst);
+/// The same for a type, a constant or a module's variable.
+const char* find_declaration_fault(Inst declaration);
+
+/// Whether an operand of `op` may be a function.
+inline bool may_name_function(Op op) {
+  return has_trait(op, Trait::Header) || (has_trait(op, Trait::Effect) && has_trait(op, Trait::Convergent));
+}
+
+}  // namespace nacre

@@ -1,0 +1,14 @@
+// Nacre's own passes. Each group has a file in which one row registers a pass.
+#pragma once
+
+#include <array>
+
+#include "nacre/pass.hpp"
+
+namespace nacre {
+
+std::span<const Pass> optimization_passes();
+
+inline auto builtin_passes() { return std::array{optimization_passes()}; }
+
+}  // namespace nacre

@@ -1,0 +1,7 @@
+#include "nacre/optimize.hpp"
+
+namespace nacre {
+
+Pipeline optimization_pipeline(const OptimizeOptions& /*options*/) { return {}; }
+
+}  // namespace nacre

@@ -1,0 +1,157 @@
+#include "spirv/decoder.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "nacre/error.hpp"
+#include "support/message.hpp"
+
+namespace nacre::spirv {
+
+Decoder::Decoder(Shader& output, std::span<const std::uint32_t> words) : shader(output), words_(words) {
+  // Ids past the file's own size go in a map, so that a huge bound costs nothing.
+  ids_.extend_with_zeros(std::min<std::size_t>(words[3], words.size() + 1024));
+  annotations_.push_back({});
+}
+
+void Decoder::fail(Words inst, const std::string& message) const {
+  const std::string name = inst.op == Op::None ? "" : concat("Op", grammar::spirv_name(inst.op), ": ");
+  throw Error(name + message, concat("word ", inst.begin - words_.data()));
+}
+
+void Decoder::fail(Words inst, const char* message) const { fail(inst, std::string(message)); }
+
+void Decoder::fail_to_split(Words inst) const {
+  if (inst.count() == 0) fail({inst.begin}, "the module is damaged: an instruction has a length of zero");
+  if (inst.count() > end() - inst.begin)
+    fail(inst, concat("the module is truncated or damaged: the instruction takes ", inst.count(), " words, but only ",
+                      end() - inst.begin, " remain"));
+  fail(inst, concat("unknown opcode ", opcode_of(*inst.begin),
+                    ": the module is damaged, or newer than the SPIR-V grammar that Nacre was built with"));
+}
+
+void Decoder::fail_undefined(Words inst, std::uint32_t id) const {
+  fail(inst, concat("id ", id, " is not defined before this use"));
+}
+
+Decoder::Entry& Decoder::sparse_entry(Words inst, std::uint32_t id) {
+  if (id >= words_[3]) fail(inst, concat("id ", id, " is not below the module's bound of ", words_[3]));
+  return sparse_ids_[id];
+}
+
+Value Decoder::value_or_placeholder(Words inst, std::uint32_t id) {
+  Entry& slot = entry(inst, id);
+  if (slot.node == 0) {
+    slot.node = shader.make(Op::Placeholder, {}, {}).id();
+    forward_uses_.push_back({inst, id, slot.node});
+  }
+  return shader.at(slot.node);
+}
+
+void Decoder::replace_placeholder(Words inst, std::uint32_t id, Value node) {
+  const Value old = shader.at(entry(inst, id).node);
+  if (!old.is(Op::Placeholder) || id == 0)
+    fail(inst, id == 0 ? "0 is not an id" : concat("id ", id, " is defined twice"));
+  old.replace_with(node);
+}
+
+void Decoder::check_placeholders() const {
+  for (const ForwardUse& use : forward_uses_)
+    if (!shader.at(use.placeholder).current().is_global())
+      fail(use.inst, concat("id ", use.id, " is not defined at module level: the module is truncated or damaged"));
+}
+
+std::string_view Decoder::read_string(Words inst, const std::uint32_t*& at) {
+  std::string_view bytes(reinterpret_cast<const char*>(at), static_cast<std::size_t>(inst.end() - at) * 4);
+  if constexpr (std::endian::native == std::endian::big) {
+    swapped_string_.clear();
+    for (std::size_t i = 0; i < bytes.size(); ++i) swapped_string_ += bytes[i ^ 3U];
+    bytes = swapped_string_;
+  }
+  const std::size_t length = bytes.find('\0');
+  if (length == std::string_view::npos) fail(inst, "a string has no end");
+  at += length / 4 + 1;
+  return bytes.substr(0, length);
+}
+
+Value Decoder::decode_line(Words inst) {
+  if (inst.op == Op::NoLine) return {};
+  require_words(inst, 4);
+  const Value file = value(inst, inst[1]);
+  if (!file.is(Op::String)) fail(inst, "the file is not a string");
+  return shader.intern(Op::Line, {}, {file, shader.literal(inst[2]), shader.literal(inst[3])});
+}
+
+void Decoder::record_annotation(Words inst) {
+  require_words(inst, 2);
+  if (inst.op == Op::GroupDecorate || inst.op == Op::GroupMemberDecorate) return apply_group(inst);
+  if (inst.op != Op::DecorationGroup) file_annotation(inst, inst[1], 0);
+}
+
+void Decoder::file_annotation(Words inst, std::uint32_t target, std::uint32_t group_member) {
+  Entry& slot = entry(inst, target);
+  annotations_.push_back({inst, slot.annotations, group_member});
+  slot.annotations = annotations_.size() - 1;
+}
+
+void Decoder::apply_group(Words inst) {
+  has_groups_ = true;
+  PodVector<Words> decorations;
+  for (std::uint32_t i = entry(inst, inst[1]).annotations; i != 0; i = annotations_[i].older)
+    if (annotations_[i].inst.op != Op::Name) decorations.push_back(annotations_[i].inst);
+  const std::uint32_t step = inst.op == Op::GroupMemberDecorate ? 2 : 1;
+  if (annotations_.size() + std::size_t{decorations.size()} * inst.count() > words_.size() * 64)
+    fail(inst, "decoration groups expand to more than 64 decorations for each word of the module");
+  for (std::uint32_t at = 2; at + step <= inst.count(); at += step)
+    for (std::uint32_t i = decorations.size(); i-- > 0;)
+      file_annotation(decorations[i], inst[at], step == 2 ? inst[at + 1] + 1 : 0);
+}
+
+Decoder::Attributes Decoder::attributes_of(Words inst, std::uint32_t id) {
+  // Annotations come newest first, and each note goes in front, so the notes keep the input's order.
+  Attributes attributes;
+  for (std::uint32_t i = entry(inst, id).annotations; i != 0; i = annotations_[i].older) {
+    const Annotation annotation = annotations_[i];
+    if (!has_groups_ || is_first_of_its_kind(annotation)) add_attribute(annotation, attributes);
+  }
+  if (has_groups_) seen_annotations_.clear();
+  return attributes;
+}
+
+// Groups may give a target one decoration twice, which SPIR-V forbids once they are expanded.
+bool Decoder::is_first_of_its_kind(const Annotation& annotation) {
+  std::vector<std::uint32_t> key(annotation.inst.begin, annotation.inst.end());
+  key[1] = annotation.group_member;
+  return seen_annotations_.insert(std::move(key)).second;
+}
+
+void Decoder::add_attribute(const Annotation& annotation, Attributes& attributes) {
+  const Words inst = annotation.inst;
+  require_words(inst, inst.op == Op::MemberName ? 4 : 3);
+  const std::uint32_t* at = inst.begin + 2;
+  if (inst.op == Op::Name) {
+    attributes.notes = shader.make_note(Op::Name, {}, attributes.notes, read_string(inst, at));
+    return;
+  }
+  if (inst.op == Op::MemberName) {
+    const Value member = shader.literal(*at++);
+    attributes.notes = shader.make_note(Op::MemberName, {member}, attributes.notes, read_string(inst, at));
+    return;
+  }
+  if (inst.op == Op::Decorate && annotation.group_member == 0 && inst.count() == 3) {
+    const Mark mark = grammar::mark_for(static_cast<Decoration>(*at));
+    attributes.marks = attributes.marks | mark;
+    if (mark != Mark::None) return;
+  }
+  decode_operands(inst, inst.op, at, [&](std::uint32_t id) { return value_or_placeholder(inst, id); });
+  Op op = inst.op;
+  if (annotation.group_member != 0) {
+    if (op != Op::Decorate) fail(inst, "a group of member decorations takes only OpDecorate");
+    op = Op::MemberDecorate;
+    args.push_back(shader.literal(annotation.group_member - 1));
+    std::rotate(args.begin(), args.end() - 1, args.end());
+  }
+  attributes.notes = shader.make_note(op, args, attributes.notes);
+}
+
+}  // namespace nacre::spirv

@@ -1,0 +1,161 @@
+// Turns the words of single instructions into nodes, and keeps what each id stands for.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "ir/grammar.hpp"
+#include "nacre/debug_info.hpp"
+#include "spirv/encoding.hpp"
+#include "support/scratch.hpp"
+
+namespace nacre::spirv {
+
+/// An instruction of the input.
+struct Words {
+  const std::uint32_t* begin = nullptr;
+  Op op = Op::None;
+
+  std::uint32_t count() const { return word_count_of(*begin); }
+  const std::uint32_t* end() const { return begin + count(); }
+  std::uint32_t operator[](std::uint32_t index) const { return begin[index]; }
+};
+
+class Decoder {
+ public:
+  struct Entry {
+    Id node;
+    std::uint32_t annotations;  // the newest, as an index into annotations_
+    std::uint32_t block;        // for a label: one more than its index among all blocks
+  };
+
+  Decoder(Shader& output, std::span<const std::uint32_t> words);
+
+  Shader& shader;
+  /// The operands that decode_operands() read last.
+  PodVector<Value> args;
+
+  const std::uint32_t* first_instruction() const { return words_.data() + header_words; }
+  const std::uint32_t* end() const { return words_.data() + words_.size(); }
+  /// The instruction at `at`, with its length and opcode checked.
+  Words instruction_at(const std::uint32_t* at) const {
+    const Words inst{at, grammar::core_op(opcode_of(*at))};
+    if (inst.count() - 1 >= static_cast<std::size_t>(end() - at) || inst.op == Op::None) [[unlikely]]
+      fail_to_split(inst);
+    return inst;
+  }
+
+  [[noreturn]] void fail(Words inst, const std::string& message) const;
+  [[noreturn]] void fail(Words inst, const char* message) const;
+  void require_words(Words inst, std::uint32_t count) const {
+    if (inst.count() < count) fail(inst, "operands are missing");
+  }
+
+  Entry& entry(Words inst, std::uint32_t id) { return id < ids_.size() ? ids_[id] : sparse_entry(inst, id); }
+  /// What `id` stands for. It must be defined already.
+  Value value(Words inst, std::uint32_t id) {
+    const Value found = shader.at(entry(inst, id).node);
+    if (found.is(Op::None, Op::Placeholder)) [[unlikely]]
+      fail_undefined(inst, id);
+    return found;
+  }
+  /// As value(), but an id that is defined later gives a placeholder.
+  Value value_or_placeholder(Words inst, std::uint32_t id);
+  Type type(Words inst, std::uint32_t id) {
+    const Value found = value(inst, id);
+    if (!found.has(Trait::Type)) fail(inst, "a type is expected");
+    return Type(found);
+  }
+  void define(Words inst, std::uint32_t id, Value node) {
+    Entry& slot = entry(inst, id);
+    if (slot.node != 0 || id == 0) [[unlikely]]
+      replace_placeholder(inst, id, node);
+    slot.node = node.id();
+  }
+  /// Fails if an id was used and never defined.
+  void check_placeholders() const;
+
+  /// Files a name or decoration under its target, until that is defined.
+  void record_annotation(Words inst);
+  struct Attributes {
+    Mark marks = Mark::None;
+    Value notes;
+  };
+  Attributes attributes_of(Words inst, std::uint32_t id);
+  /// Gives `node` the names and decorations of `id`.
+  void annotate(Words inst, std::uint32_t id, Value node) {
+    if (entry(inst, id).annotations == 0) return;
+    const Attributes attributes = attributes_of(inst, id);
+    node.set_marks(attributes.marks);
+    node.set_notes(attributes.notes);
+  }
+
+  /// Reads a string and moves `at` past it.
+  std::string_view read_string(Words inst, const std::uint32_t*& at);
+
+  /// Reads the operands of `op` from `at` to the end of `inst` into `args`. `resolve` gives the
+  /// value for an id.
+  template <class Resolve>
+  void decode_operands(Words inst, Op op, const std::uint32_t* at, Resolve&& resolve) {
+    const grammar::OpShape& shape = grammar::shape_of(op);
+    const auto count = static_cast<std::uint32_t>(inst.end() - at);
+    args.clear();
+    if (count <= shape.leading_ids) {
+      if (count < shape.required) fail(inst, "operands are missing");
+      Value* arg = args.extend(count);
+      for (; at != inst.end(); ++at) *arg++ = resolve(*at);
+      return;
+    }
+    grammar::OperandWalk walk(op);
+    while (at != inst.end()) {
+      if (!walk.has_next()) fail(inst, "it has more operands than the grammar allows");
+      const grammar::Kind kind = walk.next_kind();
+      const Value arg = kind == grammar::Kind::Id       ? resolve(*at++)
+                        : kind == grammar::Kind::String ? shader.text(read_string(inst, at))
+                                                        : shader.literal(*at++);
+      args.push_back(arg);
+      walk.consume(arg);
+    }
+    if (walk.needs_next()) fail(inst, "operands are missing");
+  }
+
+  /// The Line for an OpLine, or no value for OpNoLine.
+  Value decode_line(Words inst);
+
+ private:
+  struct Annotation {
+    Words inst;
+    std::uint32_t older;
+    std::uint32_t group_member;  // for OpGroupMemberDecorate: one more than the member
+  };
+
+  [[noreturn]] void fail_to_split(Words inst) const;
+  [[noreturn]] void fail_undefined(Words inst, std::uint32_t id) const;
+  Entry& sparse_entry(Words inst, std::uint32_t id);
+  void replace_placeholder(Words inst, std::uint32_t id, Value node);
+  void file_annotation(Words inst, std::uint32_t target, std::uint32_t group_member);
+  void apply_group(Words inst);
+  bool is_first_of_its_kind(const Annotation& annotation);
+  void add_attribute(const Annotation& annotation, Attributes& attributes);
+
+  struct ForwardUse {
+    Words inst;
+    std::uint32_t id;
+    Id placeholder;
+  };
+
+  std::span<const std::uint32_t> words_;
+  PodVector<Entry> ids_;
+  std::unordered_map<std::uint32_t, Entry> sparse_ids_;
+  PodVector<Annotation> annotations_;
+  PodVector<ForwardUse> forward_uses_;
+  bool has_groups_ = false;
+  std::set<std::vector<std::uint32_t>> seen_annotations_;
+  std::string swapped_string_;
+};
+
+}  // namespace nacre::spirv

@@ -1,0 +1,93 @@
+// Reads the bodies of functions: blocks and merge annotations in, a tree of regions out.
+#pragma once
+
+#include "spirv/decoder.hpp"
+#include "spirv/scopes.hpp"
+
+namespace nacre::spirv {
+
+class FunctionReader {
+ public:
+  FunctionReader(Decoder& decoder, Value glsl_set) : in_(decoder), scopes_(decoder.shader), glsl_set_(glsl_set) {}
+
+  /// Declares the function that `start` opens and finds its blocks. Returns the word after its end.
+  const std::uint32_t* declare(Words start, Value location);
+  /// Reads every declared function. Calls need their callees, so this comes after all declare().
+  void read_bodies();
+
+ private:
+  using BlockIndex = std::uint32_t;
+  using TargetIndex = Scopes::TargetIndex;
+  static constexpr BlockIndex no_block = 0;
+
+  struct Block {
+    Words label;
+    const std::uint32_t* phis_end;  // the phis lie between the label and here
+    Words merge;
+    Words terminator;
+    Function function;
+    TargetIndex role;  // where a branch to it goes while it is the target of an open construct
+    bool is_read;
+    std::uint32_t phi_source;  // the id that the phi being filled takes from this block
+  };
+  struct Body {
+    Function function;
+    BlockIndex entry;
+  };
+  struct Case {
+    BlockIndex block;
+    TargetIndex target;
+    std::uint32_t falls_to;  // one more than the index of the case that it falls into
+    bool is_fallen_into;
+  };
+
+  // Instructions: function_reader.cpp.
+  void add_parameter(Function function, Words inst);
+  void read_instructions(BlockIndex block);
+  void read_instruction(Words inst);
+  bool update_location(Words inst, Inst marker);
+  Inst append(Words source, Inst inst);
+  Value use(Words inst, std::uint32_t id) {
+    const Value value = in_.value(inst, id);
+    return scopes_.is_open(value) ? value : use_out_of_scope(inst, value, 0);
+  }
+  Value use_out_of_scope(Words inst, Value value, unsigned depth);
+
+  // Control flow: structure_reader.cpp.
+  BlockIndex block_named(Words inst, std::uint32_t id);
+  void read_region(BlockIndex block);
+  BlockIndex read_terminator(BlockIndex block);
+  BlockIndex follow(BlockIndex from, BlockIndex to);
+  void read_arm(Region region, TargetIndex way_out, BlockIndex from, BlockIndex to);
+  BlockIndex read_if(BlockIndex header);
+  BlockIndex read_conditional_exit(BlockIndex from, BlockIndex if_true, BlockIndex if_false);
+  BlockIndex read_switch(BlockIndex header);
+  BlockIndex read_loop(BlockIndex header);
+  Inst begin_selection(Op op, BlockIndex header);
+  Inst begin_loop(BlockIndex header);
+  void list_cases(BlockIndex header, Inst construct, PodVector<Case>& cases);
+  void order_cases(BlockIndex header, Inst construct, PodVector<Case>& cases);
+  BlockIndex claim_merge(BlockIndex header, TargetIndex target);
+  BlockIndex finish_construct(Inst construct, TargetIndex target, BlockIndex merge);
+  void emit_exit(BlockIndex from, TargetIndex target);
+
+  // Phis: structure_reader.cpp.
+  template <class Visit>
+  void for_each_phi(BlockIndex block, Visit&& visit);
+  Value incoming_value(Words phi, BlockIndex from);
+  void bind_phis(BlockIndex block, BlockIndex from);
+  void add_phis(BlockIndex block, Value target, BlockIndex entered_from);
+  void pass_values(BlockIndex block, TargetIndex target);
+
+  Decoder& in_;
+  Scopes scopes_;
+  Value glsl_set_;
+  PodVector<Block> blocks_;
+  PodVector<Body> bodies_;
+  Region region_;
+  LocationParts location_parts_;
+  Value location_;
+  std::uint32_t depth_ = 0;
+};
+
+}  // namespace nacre::spirv

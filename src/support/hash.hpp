@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+namespace nacre {
+
+/// A quick hash of a few words, for open-addressed tables.
+class Hasher {
+ public:
+  void add(std::uint64_t word) {
+    state_ = (state_ ^ word) * 0x9e3779b97f4a7c15ULL;
+    state_ ^= state_ >> 32U;
+  }
+  std::uint32_t finish() const { return static_cast<std::uint32_t>(state_); }
+
+ private:
+  std::uint64_t state_ = 0x243f6a8885a308d3ULL;
+};
+
+}  // namespace nacre

@@ -1,0 +1,34 @@
+find_package(GTest REQUIRED)
+find_path(SPIRV_TOOLS_INCLUDE_DIR spirv-tools/libspirv.hpp REQUIRED)
+find_library(SPIRV_TOOLS_LIBRARY SPIRV-Tools REQUIRED)
+find_program(SPIRV_VAL spirv-val REQUIRED)
+execute_process(COMMAND "${SPIRV_VAL}" --version OUTPUT_VARIABLE spirv_tools_version ERROR_VARIABLE spirv_tools_version)
+string(REGEX MATCH "(20[0-9][0-9])\\." spirv_tools_version "${spirv_tools_version}")
+set(spirv_tools_year "${CMAKE_MATCH_1}")
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(nacre_test_support STATIC ${support_sources})
+nacre_configure(nacre_test_support)
+target_include_directories(nacre_test_support PUBLIC .)
+target_include_directories(nacre_test_support SYSTEM PUBLIC "${SPIRV_TOOLS_INCLUDE_DIR}")
+target_link_libraries(nacre_test_support PUBLIC nacre "${SPIRV_TOOLS_LIBRARY}")
+set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS NACRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(spirv_tools_year GREATER_EQUAL 2026)
+  target_compile_definitions(nacre_test_support PUBLIC NACRE_CURRENT_SPIRV_TOOLS)
+endif()
+
+include(GoogleTest)
+
+# One test program, nacre_<folder>_tests, from the sources of one folder.
+function(nacre_add_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  set(target nacre_${folder}_tests)
+  add_executable(${target} ${sources})
+  nacre_configure(${target})
+  target_link_libraries(${target} PRIVATE nacre_test_support GTest::gtest_main ${ARGN})
+  # Assertions are slow to optimise, and the time goes in the library.
+  target_compile_options(${target} PRIVATE -O0)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${folder})
+endfunction()
+
+nacre_add_tests(corpus)

@@ -1,0 +1,70 @@
+#include "support/corpus.hpp"
+
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "support/paths.hpp"
+
+namespace nacre::test {
+namespace {
+
+std::string setting(const char* name, const std::string& otherwise) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : otherwise;
+}
+
+std::filesystem::path corpus_folder() { return setting("NACRE_CORPUS", source_folder() + "/../shared/corpus"); }
+
+std::vector<CorpusModule> read_corpus() {
+  const std::string filter = setting("NACRE_CORPUS_FILTER", "");
+  std::istringstream manifest(read_bytes(corpus_folder() / "MANIFEST.tsv"));
+  std::vector<CorpusModule> modules;
+  std::string row;
+  std::getline(manifest, row);  // the column names
+  while (std::getline(manifest, row)) {
+    std::vector<std::string> cells;
+    std::istringstream stream(row);
+    for (std::string cell; std::getline(stream, cell, '\t');) cells.push_back(cell);
+    const std::string& path = cells.at(0);
+    const std::string& assembler_flags = cells.at(7);
+    if (path.find(filter) == std::string::npos) continue;
+    const std::string bytes = read_bytes(corpus_folder() / path);
+    modules.push_back({path, cells.at(8), assembler_flags == "-" ? to_words(bytes) : assemble(bytes, assembler_flags)});
+  }
+  return modules;
+}
+
+}  // namespace
+
+std::string corpus_obstacle() {
+  if (!std::filesystem::exists(corpus_folder() / "MANIFEST.tsv"))
+    return "there is no corpus in " + corpus_folder().string();
+#ifdef NACRE_CURRENT_SPIRV_TOOLS
+  return "";
+#else
+  return "the corpus needs SPIRV-Tools 2026 or later";
+#endif
+}
+
+const std::vector<CorpusModule>& corpus() {
+  static const std::vector<CorpusModule> modules = read_corpus();
+  return modules;
+}
+
+std::string read_bytes(const std::filesystem::path& path) {
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::runtime_error("cannot read " + path.string());
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return std::move(bytes).str();
+}
+
+Module to_words(std::string_view bytes) {
+  Module words(bytes.size() / 4);
+  if (!words.empty()) std::memcpy(words.data(), bytes.data(), words.size() * 4);
+  return words;
+}
+
+}  // namespace nacre::test

@@ -1,0 +1,8 @@
+// The only file that is compiled with a path in it, so that the others' objects can be cached.
+#include "support/paths.hpp"
+
+namespace nacre::test {
+
+std::string source_folder() { return NACRE_SOURCE_DIR; }
+
+}  // namespace nacre::test

@@ -1,0 +1,103 @@
+#include "files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include "nacre/load.hpp"
+
+namespace nacre::tool {
+namespace {
+
+[[noreturn]] void fail(const std::string& path, const std::string& action) {
+  throw Failure{path, Error(action + ": " + std::generic_category().message(errno))};
+}
+
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() { close(); }
+
+  int get() const { return number_; }
+  /// Some file systems report a full disk only here.
+  bool close() { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0; }
+
+ private:
+  int number_;
+};
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
+}
+
+// A new file takes the old one's place in one step, so no reader and no crash sees half of it.
+void replace_file(const std::string& path, std::string_view bytes, const struct stat* old) {
+  std::error_code error;
+  const std::string target = old != nullptr ? std::filesystem::canonical(path, error).string() : path;  // keep a link
+  const std::string stem =
+      (std::filesystem::path(target).parent_path() / ".nacre-").string() + std::to_string(::getpid());
+  std::string temporary;
+  int number = -1;
+  for (unsigned attempt = 0; number < 0; ++attempt) {
+    temporary = stem + "-" + std::to_string(attempt);
+    number = ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (number < 0 && errno != EEXIST) fail(path, "cannot write");
+  }
+  Descriptor file(number);
+  if (old != nullptr) ::fchmod(number, old->st_mode & 0777U);
+  if (write_all(number, bytes) && file.close() && ::rename(temporary.c_str(), target.c_str()) == 0) return;
+  const int cause = errno;
+  ::unlink(temporary.c_str());
+  errno = cause;
+  fail(path, "cannot write");
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path) {
+  const Descriptor file(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (file.get() < 0 || ::fstat(file.get(), &status) != 0) fail(path, "cannot read");
+  std::string bytes;
+  for (std::size_t size = 0, expected = static_cast<std::size_t>(status.st_size);;) {
+    if (std::max(size, expected) > limits::input_bytes)
+      throw Failure{path, Error("the input is larger than the limit of 1 GiB")};
+    if (size == bytes.size())
+      bytes.resize(
+          std::min<std::size_t>(std::max({expected + 1, size * 2, std::size_t{4096}}), limits::input_bytes + 1));
+    const ssize_t count = ::read(file.get(), &bytes[size], bytes.size() - size);
+    if (count < 0 && errno != EINTR) fail(path, "cannot read");
+    if (count > 0) size += static_cast<std::size_t>(count);
+    if (count != 0) continue;
+    bytes.resize(size);
+    return bytes;
+  }
+}
+
+Shader read_shader(const std::string& path) { return unwrap(load_shader(read_file(path)), path); }
+
+void write_file(const std::string& path, std::string_view bytes) {
+  struct stat old {};
+  const bool exists = path != "-" && ::stat(path.c_str(), &old) == 0;
+  if (exists && ::access(path.c_str(), W_OK) != 0) fail(path, "cannot write");
+  if (path != "-" && (!exists || S_ISREG(old.st_mode))) return replace_file(path, bytes, exists ? &old : nullptr);
+
+  // A device or a pipe cannot be replaced.
+  Descriptor file(path == "-" ? ::dup(STDOUT_FILENO) : ::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  if (file.get() < 0 || !write_all(file.get(), bytes) || !file.close())
+    fail(path == "-" ? "standard output" : path, "cannot write");
+}
+
+}  // namespace nacre::tool
