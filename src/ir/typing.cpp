@@ -144,6 +144,25 @@ const char* check_dynamic_lane(Inst inst, Value scalar) {
                 "it takes a vector and an integer index, and a lane has the vector's scalar type");
 }
 
+const char* check_modify(Inst inst) {
+  const Type base = inst.arg(0).type();
+  if (!component_of(base).is_scalar() || base.is_matrix() || component_of(inst.type()) != base.scalar())
+    return "modifiers take and give scalars or vectors of one scalar type";
+  if (inst.literal(1) > (base.scalar().is_float() ? 3 : 0)) return "only floats take negate (1) and abs (2)";
+  for (const Value lane : inst.args(2))
+    if (lane.bits() >= base.lanes()) return "a lane is out of range";
+  return unless(inst.arg_count() == 2 + inst.type().lanes(), "the number of lanes is not the result's");
+}
+
+const char* check_byte_address(Inst inst) {
+  const Type base = inst.arg(0).type();
+  const Type part = inst.type().pointee();
+  if (!base.is_pointer() || !(part.is_scalar() || part.is_vector() || part.is_pointer()) ||
+      base.arg(0) != inst.type().arg(0))
+    return "the result does not point to a scalar, vector or pointer in the buffer's storage class";
+  return unless(inst.arg(1).type().is_int(), "the offset is not an integer");
+}
+
 const char* check_other(Inst inst) {
   switch (inst.op()) {
     case Op::Load:
@@ -176,6 +195,10 @@ const char* check_other(Inst inst) {
                     "it takes a float vector of the result's type and one of its scalars");
     case Op::CopyObject: return unless(inst.arg(0).type() == inst.type(), "the operand's type is not the result's");
     case Op::Select: return check_select(inst);
+    case Op::Modify: return check_modify(inst);
+    case Op::ByteAddress: return check_byte_address(inst);
+    case Op::BufferSize:
+      return unless(inst.arg(0).type().is_pointer() && inst.type().is_int(), "it takes a pointer and gives an integer");
     case Op::Variable:
     case Op::UntypedVariableKHR: return check_variable(inst);
     case Op::FunctionCall: return check_call(inst);
