@@ -32,3 +32,9 @@ function(nacre_add_tests folder)
 endfunction()
 
 nacre_add_tests(corpus)
+
+nacre_add_tests(passes)
+# CTest lists a program's tests again only when the program is newer, so a new case must relink it.
+file(GLOB_RECURSE pass_cases CONFIGURE_DEPENDS passes/*.nacre)
+file(CONFIGURE OUTPUT pass_cases.txt CONTENT "${pass_cases}")
+set_property(TARGET nacre_passes_tests PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/pass_cases.txt")
