@@ -32,6 +32,7 @@ enum class Trait : std::uint8_t {
   Convergent,   ///< Depends on which invocations run it together.
   Derivatives,  ///< Needs the other invocations of its quad.
   Divergent,    ///< May differ between invocations even for equal operands.
+  Register,     ///< Declares a register.
 };
 
 namespace detail {

@@ -11,11 +11,20 @@
 
 namespace nacre {
 
+namespace detail {
+/// A uniform register relies on the order in which regions run. This makes it an ordinary register
+/// in each function whose control flow has been edited since the shader's edit count was `since`.
+void demote_uniform_registers(Shader& shader, std::uint32_t since);
+}  // namespace detail
+
 /// Runs `body` and returns whether it edited the shader. Every pass gets its answer here.
 template <class Body>
 bool track_progress(Shader& shader, Body&& body) {
   const std::uint32_t before = shader.edit_count();
+  const bool had_uniform_registers = shader.may_have_uniform_registers();
   body();
+  if (had_uniform_registers) [[unlikely]]
+    detail::demote_uniform_registers(shader, before);
   return shader.edit_count() != before;
 }
 

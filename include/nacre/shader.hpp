@@ -75,6 +75,9 @@ class Shader {
   Value at(Id id) const { return {storage_.get(), id}; }
   /// The number of edits so far. A pass made progress exactly when this has risen.
   std::uint32_t edit_count() const { return storage_->clock; }
+  /// False for a shader that has never had a register, which spares a search for them.
+  bool may_have_registers() const { return storage_->has_made_registers; }
+  bool may_have_uniform_registers() const { return storage_->has_made_uniform_registers; }
   /// Makes room for about this many more nodes.
   void reserve(std::size_t nodes) { storage_->nodes.reserve(id_bound() + nodes); }
 
@@ -122,7 +125,7 @@ class Shader {
     const Inst inst = at(storage_->allocate(op, type.id(), args.size()));
     Id* operand = storage_->args_of(inst.node());
     for (const Value arg : args) *operand++ = arg.id();
-    if (inst.has(Trait::Construct, Trait::Type)) [[unlikely]]
+    if (inst.has(Trait::Construct, Trait::Type, Trait::Register)) [[unlikely]]
       complete(inst);
     return inst;
   }

@@ -63,6 +63,9 @@ void Shader::add_extension(std::string_view extension) {
 void Shader::complete(Inst inst) const {
   if (inst.has(Trait::Construct)) {
     storage_->allocate(Op::Links, 0, 0);
+  } else if (inst.has(Trait::Register)) {
+    storage_->has_made_registers = true;
+    storage_->has_made_uniform_registers |= inst.is(Op::UniformRegister);
   } else {
     inst.node().flags = detail::Global;
     inst.summarize_type();

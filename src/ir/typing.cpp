@@ -1,6 +1,7 @@
 #include "ir/typing.hpp"
 
 #include "ir/grammar.hpp"
+#include "ir/register_rules.hpp"
 
 namespace nacre {
 namespace {
@@ -201,6 +202,11 @@ const char* check_other(Inst inst) {
       return unless(inst.arg(0).type().is_pointer() && inst.type().is_int(), "it takes a pointer and gives an integer");
     case Op::Variable:
     case Op::UntypedVariableKHR: return check_variable(inst);
+    case Op::Register:
+    case Op::UniformRegister:
+    case Op::ReadRegister:
+    case Op::WriteRegister:
+    case Op::WriteLanes: return find_register_fault(inst);
     case Op::FunctionCall: return check_call(inst);
     case Op::ExtInst:
     case Op::ExtInstWithForwardRefsKHR: return unless(inst.arg(0).is(Op::ExtInstImport), "the set is not an import");

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "ir/grammar.hpp"
+#include "ir/register_rules.hpp"
 #include "ir/typing.hpp"
 #include "nacre/control_flow.hpp"
 #include "nacre/debug_info.hpp"
@@ -200,6 +201,8 @@ class Validator {
   void check_use(Inst user, Value value) {
     require(value.has(Trait::Result), user,
             value.is(Op::Erased) ? "it uses an erased value" : "an operand is not a value");
+    if (value.has(Trait::Register)) [[unlikely]]
+      require(names_only_as_register(user, value), user, "a register is no value: read it with read_register");
     if (in_scope_[value]) return;
     require(value.is_interned(), user, "it uses a value that is not in scope");
     require(++interned_depth_ <= 2 * limits::type_depth, user, "types or constants nest too deep");

@@ -76,6 +76,8 @@ struct Storage {
   std::uint32_t global_replaced = 0;  // when operands last changed in every function at once
   std::uint32_t version = 0x10000;
   std::uint32_t generator = 0;
+  bool has_made_registers = false;
+  bool has_made_uniform_registers = false;
   Shader* owner = nullptr;
   Id literals[cached_literals] = {};
 
