@@ -1,5 +1,6 @@
 #include "support/corpus.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -17,8 +18,11 @@ std::string setting(const char* name, const std::string& otherwise) {
 
 std::filesystem::path corpus_folder() { return setting("NACRE_CORPUS", source_folder() + "/../shared/corpus"); }
 
-std::vector<CorpusModule> read_corpus() {
-  const std::string filter = setting("NACRE_CORPUS_FILTER", "");
+}  // namespace
+
+std::vector<CorpusModule> read_corpus(std::string_view filter) {
+  const unsigned long stride = std::max(std::stoul(setting("NACRE_CORPUS_SAMPLE", "1")), 1UL);
+  std::size_t matches = 0;
   std::istringstream manifest(read_bytes(corpus_folder() / "MANIFEST.tsv"));
   std::vector<CorpusModule> modules;
   std::string row;
@@ -29,14 +33,12 @@ std::vector<CorpusModule> read_corpus() {
     for (std::string cell; std::getline(stream, cell, '\t');) cells.push_back(cell);
     const std::string& path = cells.at(0);
     const std::string& assembler_flags = cells.at(7);
-    if (path.find(filter) == std::string::npos) continue;
+    if (path.find(filter) == std::string::npos || matches++ % stride != 0) continue;
     const std::string bytes = read_bytes(corpus_folder() / path);
     modules.push_back({path, cells.at(8), assembler_flags == "-" ? to_words(bytes) : assemble(bytes, assembler_flags)});
   }
   return modules;
 }
-
-}  // namespace
 
 std::string corpus_obstacle() {
   if (!std::filesystem::exists(corpus_folder() / "MANIFEST.tsv"))
@@ -49,7 +51,7 @@ std::string corpus_obstacle() {
 }
 
 const std::vector<CorpusModule>& corpus() {
-  static const std::vector<CorpusModule> modules = read_corpus();
+  static const std::vector<CorpusModule> modules = read_corpus(setting("NACRE_CORPUS_FILTER", ""));
   return modules;
 }
 
@@ -65,6 +67,10 @@ Module to_words(std::string_view bytes) {
   Module words(bytes.size() / 4);
   if (!words.empty()) std::memcpy(words.data(), bytes.data(), words.size() * 4);
   return words;
+}
+
+std::string to_bytes(std::span<const std::uint32_t> words) {
+  return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
 }
 
 }  // namespace nacre::test

@@ -4,5 +4,7 @@
 namespace nacre::test {
 
 std::string source_folder() { return NACRE_SOURCE_DIR; }
+std::string build_folder() { return NACRE_BINARY_DIR; }
+std::string glslang_command() { return NACRE_GLSLANG; }
 
 }  // namespace nacre::test
