@@ -21,6 +21,10 @@ function(nacre_configure target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off
                                              $<$<BOOL:${NACRE_WERROR}>:-Werror>)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # At -O3, g++ 12 finds an overlap in every "literal" + std::string.
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Wno-restrict>)
+  endif()
 endfunction()
 
 include(cmake/Grammar.cmake)
