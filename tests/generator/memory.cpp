@@ -1,0 +1,185 @@
+// Variables, buffers and workgroup memory. No invocation touches what another may be writing.
+#include "nacre/memory.hpp"
+
+#include "generator/program_writer.hpp"
+
+namespace nacre::test {
+namespace {
+
+template <class Enum>
+std::uint32_t number(Enum enumerant) {
+  return static_cast<std::uint32_t>(enumerant);
+}
+
+}  // namespace
+
+Value ProgramWriter::own_index() {
+  return invocation_index_ && random_.chance(15) ? build_.load(invocation_index_) : own_index_;
+}
+
+Value ProgramWriter::uniform_input() {
+  return build_.load(build_.access(input_, {shader_.i32(0), shader_.u32(random_.below(4))}));
+}
+
+Value ProgramWriter::trace_pointer() { return build_.access(data_, {shader_.i32(1), own_index()}); }
+
+ProgramWriter::Place ProgramWriter::any_place(bool to_write) {
+  if (!places_.empty() && random_.chance(65)) {
+    const std::size_t recent = random_.chance(50) ? std::min<std::size_t>(places_.size(), 3) : places_.size();
+    const Place& place = places_[places_.size() - 1 - random_.below(recent)];
+    if (place.is_writable || !to_write) return place;
+  }
+  if (!to_write && random_.chance(20)) return {input_, {}, input_.type().pointee(), false};
+  if (shared_cells_ && build_.cursor.region.function() == main_ && random_.chance(50)) return {shared_cells_, {}, u32_};
+  const Value buffer = alias_ && random_.chance(50) ? alias_ : data_;
+  return {buffer, {shader_.i32(0), own_index_}, buffer.type().pointee().element(0).element()};
+}
+
+// The place has no base if none of that type comes up.
+ProgramWriter::Place ProgramWriter::place_of(Type type, bool to_write) {
+  for (unsigned attempt = 0; attempt < 4; ++attempt) {
+    Place place = any_place(to_write);
+    std::vector<std::uint32_t> members;
+    Type part = place.type;
+    for (; part != type && part.length() != 0; part = part.element(members.back()))
+      members.push_back(random_.below(part.length()));
+    if (part != type) continue;
+    for (const std::uint32_t member : members) descend(place, member);
+    return place;
+  }
+  return {};
+}
+
+// Goes to a struct's `member`, or to any part of another composite.
+void ProgramWriter::descend(Place& place, std::uint32_t member) {
+  if (!place.path.empty() && random_.chance(20)) place = {pointer_to(place), {}, place.type, place.is_writable};
+  place.path.push_back(place.type.is_struct() ? shader_.constant(i32_, member) : index_below(place.type.length()));
+  place.type = place.type.element(member);
+}
+
+ProgramWriter::Place ProgramWriter::any_part(bool to_write) {
+  Place place = any_place(to_write);
+  while (place.type.length() != 0 && random_.chance(place.base.is_global() ? 88 : 70))
+    descend(place, random_.below(place.type.length()));
+  return place;
+}
+
+Value ProgramWriter::pointer_to(const Place& place) {
+  if (place.base == shared_cells_) {
+    if (rotation_ == 0) return build_.access(place.base, {own_index_});
+    const Value cell = build_.alu(Op::IAdd, {own_index_, shader_.u32(rotation_)});
+    return build_.access(place.base, {build_.alu(Op::UMod, {cell, shader_.u32(invocations_)})});
+  }
+  if (place.path.empty()) return place.base;
+  const Value pointer = build_.access(place.base, place.path);
+  if (random_.chance(10)) pointer.rewrite(Op::InBoundsAccessChain, operands_of(pointer));
+  // The same address comes up again, as this pointer or as a new chain.
+  places_.push_back(random_.chance(50) ? place : Place{pointer, {}, place.type, place.is_writable});
+  return pointer;
+}
+
+Value ProgramWriter::load_from(const Place& place) {
+  if (!place.base) return {};
+  const Value loaded = build_.load(pointer_to(place));
+  if (uses_.atomics && random_.chance(10)) loaded.add_arg(shader_.literal(MemoryAccess::Volatile));
+  return loaded;
+}
+
+Value ProgramWriter::new_variable(Type type) {
+  const bool has_initializer = random_.chance(30);
+  const Value variable = build_.variable(type, has_initializer ? constant(type) : Value());
+  if (!has_initializer && type.length() != 0 && random_.chance(40)) {
+    for (std::uint32_t i = 0; i < type.length(); ++i) {
+      const Value part = value(type.element(i));
+      build_.store(build_.access(variable, {shader_.constant(i32_, i)}), part);
+    }
+  } else if (!has_initializer) {
+    build_.store(variable, value(type));
+  }
+  places_.push_back({variable, {}, type});
+  return variable;
+}
+
+void ProgramWriter::load() {
+  const Value loaded = keep(load_from(any_part(false)));
+  const Type type = loaded.type();
+  if (type.is_array() && type.is_decorated() && type.element().is_scalar() && shader_.spirv_version() >= 0x10400)
+    keep(build_.emit(Op::CopyLogical, shader_.array_type(type.element(), type.length()), {loaded}));
+}
+
+void ProgramWriter::store() {
+  const Place place = any_part(true);
+  const Value pointer = pointer_to(place);
+  if (random_.chance(25)) keep(build_.load(pointer));
+  build_.store(pointer, value(place.type));
+}
+
+// Through a value if the two may overlap, which a copy does not define.
+void ProgramWriter::copy() {
+  const Place target = any_part(true);
+  const Place source = place_of(target.type, false);
+  if (!source.base) return;
+  const Value from = pointer_to(source);
+  const Value to = pointer_to(target);
+  const Value from_root = pointer_root(from);
+  const Value to_root = pointer_root(to);
+  const bool are_apart = from_root != to_root && !from_root.decoration(Decoration::Aliased);
+  if (are_apart && random_.chance(50)) {
+    build_.emit(Op::CopyMemory, {}, {to, from});
+    return;
+  }
+  const Value snapshot = keep(build_.load(from));
+  if (random_.chance(30)) store();
+  build_.store(to, snapshot);
+}
+
+void ProgramWriter::atomic() {
+  const Value scope = shader_.u32(number(Scope::Workgroup));
+  const Value relaxed = shader_.u32(0);
+  if (random_.chance(30)) {  // All invocations add to this word, so only the final sum is defined.
+    build_.emit(Op::AtomicIAdd, u32_, {build_.access(data_, {shader_.i32(2)}), scope, relaxed, value(u32_)});
+    return;
+  }
+  const Place place = place_of(u32_, true);
+  if (!place.base) return;
+  const StorageClass storage = place.base.type().storage_class();
+  if (storage != StorageClass::StorageBuffer && storage != StorageClass::Workgroup) return;
+  const Op op = random_.pick({Op::AtomicIAdd, Op::AtomicExchange, Op::AtomicUMax, Op::AtomicXor});
+  keep(build_.emit(op, u32_, {pointer_to(place), scope, relaxed, value(u32_)}));
+}
+
+void ProgramWriter::barrier() {
+  if (barrier_function_ && random_.chance(50)) {
+    build_.call(barrier_function_, {});
+    return;
+  }
+  const Value scope = shader_.u32(number(Scope::Workgroup));
+  const std::uint32_t semantics = number(MemorySemantics::AcquireRelease) | number(MemorySemantics::WorkgroupMemory);
+  build_.emit(Op::ControlBarrier, {}, {scope, scope, shader_.u32(semantics)});
+}
+
+// Either the invocations trade shared cells, or one of them tells the others a value.
+void ProgramWriter::exchange() {
+  if (!is_synchronized_) return;
+  if (random_.chance(60)) {
+    const Place cell = {shared_cells_, {}, u32_};
+    const Value stored = value(u32_);
+    if (random_.chance(70)) build_.store(pointer_to(cell), stored);
+    barrier();
+    rotation_ = random_.below(invocations_);
+    observe(keep(load_from(cell)));
+    return;
+  }
+  const Value is_teller = build_.alu(Op::IEqual, {own_index_, shader_.u32(random_.below(invocations_))});
+  const Value told = value(u32_);
+  const Inst branch = build_.begin_construct(Op::If, {is_teller}, 2);
+  Builder teller({branch.first_region(), {}});
+  teller.store(shared_word_, told);
+  teller.exit(branch);
+  Builder({branch.last_region(), {}}).exit(branch);
+  barrier();
+  observe(keep(build_.load(shared_word_)));
+  barrier();
+}
+
+}  // namespace nacre::test
