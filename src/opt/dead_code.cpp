@@ -1,0 +1,236 @@
+// The backward sweep. It marks what the shader's effects need, down to the lane or member, and
+// removes the rest: results, phis, stores to variables that nothing reads, and whole constructs.
+//
+//     %v = composite_construct %a, %b
+//     %w = fmul %v, %v                  =>      %v = composite_construct %a, undef<f32>
+//     use composite_extract %w, 0               and %b's computation goes
+#include "nacre/control_flow.hpp"
+#include "nacre/debug_info.hpp"
+#include "nacre/memory.hpp"
+#include "nacre/optimize.hpp"
+#include "nacre/side_table.hpp"
+#include "opt/memory_class.hpp"
+#include "support/scratch.hpp"
+
+namespace nacre {
+namespace opt {
+namespace {
+
+/// One bit for each lane, column, member or element.
+using Parts = std::uint32_t;
+constexpr Parts all_parts = 0xffffffff;
+constexpr std::uint32_t most_parts = 32;
+
+// A part that is not needed becomes undefined, which not every type may be.
+bool has_tracked_parts(Type type) {
+  const std::uint32_t length = type.length();
+  return length != 0 && length <= most_parts && !type.holds_handle() && !type.holds_narrow();
+}
+
+class DeadCodeRemover {
+ public:
+  explicit DeadCodeRemover(const Shader& shader) : records_(shader) {}
+
+  void run(Function function) {
+    links_.clear();
+    links_.push_back({});
+    gather(function.body());
+    propagate();
+    for (const Inst load : loads_)
+      if (!is_live(load) && (has_ordering_operands(load) || is_volatile_pointer(load.arg(0)))) mark(load, all_parts);
+    loads_.clear();
+    propagate();
+    sweep(function.body());
+  }
+
+ private:
+  // A target's list holds its exits, and a local variable's its stores.
+  struct Record {
+    Parts live;
+    std::uint32_t list;
+  };
+  struct Link {
+    Inst inst;
+    std::uint32_t older;
+  };
+
+  bool is_live(Value value) const { return records_.get(value).live != 0; }
+
+  void add_to_list(Value owner, Inst inst) {
+    links_.push_back({inst, records_[owner].list});
+    records_[owner].list = links_.size() - 1;
+  }
+
+  template <class Visit>
+  void for_each_in_list(Value owner, Visit&& visit) {
+    for (std::uint32_t i = records_[owner].list; i != 0; i = links_[i].older) visit(links_[i].inst);
+  }
+
+  void gather(Region region) {
+    for (Inst inst = region.first(); inst; inst = inst.next()) {
+      if (inst.has(Trait::Pure)) continue;
+      if (inst.has(Trait::Construct)) {
+        for (const Region inner : inst.regions()) gather(inner);
+        if (inst.is(Op::Loop) && records_[inst].list == 0) mark(inst, all_parts);  // nothing may follow it
+      } else if (inst.has(Trait::Exit)) {
+        add_to_list(inst.target(), inst);
+      } else if (inst.is(Op::Load)) {
+        loads_.push_back(inst);
+      } else if (const Value local = inst.is(Op::Store) ? local_written_by(inst) : Value()) {
+        add_to_list(local, inst);
+      } else if (inst.has(Trait::Effect) && !is_debug_info(inst)) {
+        mark(inst, all_parts);
+      }
+    }
+  }
+
+  static Value local_written_by(Inst store) {
+    if (store.arg(0).type().storage_class() != StorageClass::Function) return {};
+    const Value root = pointer_root(store.arg(0));
+    return root.is(Op::Variable) && !has_ordering_operands(store) && !is_volatile_step(root) ? root : Value();
+  }
+
+  void mark(Value value, Parts parts) {
+    if (value.is_global()) return;
+    Parts& live = records_[value].live;
+    if ((parts & ~live) == 0) return;
+    live |= parts;
+    pending_.push_back(value);
+  }
+
+  void propagate() {
+    while (!pending_.empty()) {
+      const Value value = pending_.pop_back();
+      const Parts parts = records_[value].live;
+      mark(construct_of(value.owner()), all_parts);
+      if (value.has(Trait::Exit)) continue;  // each phi marks its own values
+      if (value.is(Op::Phi)) {
+        for (const Value entry : value.args()) mark(entry, parts);
+        for_each_in_list(value.owner(), [&](Inst exit) { mark(exit.passed(value.phi_index()), parts); });
+        continue;
+      }
+      if (!value.has(Trait::Speculatable) || !mark_parts(value, parts))
+        for (const Value arg : value.args()) mark(arg, all_parts);
+      if (!value.is(Op::Variable) && !value.has(Trait::Construct)) continue;
+      const auto mark_whole = [&](Inst inst) { mark(inst, all_parts); };
+      for_each_in_list(value, mark_whole);
+      if (value.has(Trait::Construct))
+        for (const Region region : value.regions()) for_each_in_list(region, mark_whole);
+    }
+  }
+
+  // Returns false if the operation needs all of each operand.
+  bool mark_parts(Inst inst, Parts parts) {
+    if (inst.is(Op::CompositeExtract)) {
+      mark(inst.arg(0), has_tracked_parts(inst.arg(0).type()) ? 1U << inst.literal(1) : all_parts);
+      return true;
+    }
+    if (inst.has(Trait::Componentwise)) {
+      if (parts == all_parts) return false;
+      for (const Value arg : inst.args()) mark(arg, arg.type().is_scalar() ? all_parts : parts);
+      return true;
+    }
+    if (!inst.is(Op::CompositeInsert, Op::CompositeConstruct, Op::VectorShuffle) || !has_tracked_parts(inst.type()))
+      return false;
+    if (inst.is(Op::CompositeInsert)) {
+      const Parts inserted = 1U << inst.literal(2);
+      if ((parts & inserted) != 0) mark(inst.arg(0), all_parts);
+      mark(inst.arg(1), within(inst.type(), inst.arg_count() == 3 ? parts & ~inserted : parts));
+    } else if (inst.is(Op::CompositeConstruct)) {
+      mark_constructed(inst, parts);
+    } else {
+      return mark_shuffled(inst, parts);
+    }
+    return true;
+  }
+
+  static Parts within(Type type, Parts parts) {
+    return type.length() >= most_parts ? parts : parts & ((1U << type.length()) - 1);
+  }
+
+  void mark_constructed(Inst construct, Parts parts) {
+    for (const Value part : construct.args()) {
+      const bool is_spread = construct.type().is_vector() && part.type().is_vector();
+      mark(part, is_spread ? within(part.type(), parts) : (parts & 1U) != 0 ? all_parts : 0);
+      parts = static_cast<Parts>(std::uint64_t{parts} >> (is_spread ? part.type().lanes() : 1));
+    }
+  }
+
+  bool mark_shuffled(Inst shuffle, Parts parts) {
+    if (!has_tracked_parts(shuffle.arg(0).type()) || !has_tracked_parts(shuffle.arg(1).type())) return false;
+    const std::uint32_t split = shuffle.arg(0).type().lanes();
+    for (std::uint32_t i = 0; i < shuffle.type().lanes(); ++i) {
+      const std::uint32_t lane = shuffle.literal(2 + i);
+      if ((parts >> i & 1U) == 0 || lane >= 2 * most_parts) continue;
+      mark(shuffle.arg(lane < split ? 0 : 1), 1U << (lane < split ? lane : lane - split));
+    }
+    return true;
+  }
+
+  void sweep(Region region) {
+    for (const Inst inst : region) {
+      if (!is_live(inst)) {
+        if (is_debug_info(inst)) {
+          update_debug_info(inst);
+        } else if (!inst.has(Trait::Terminator)) {
+          inst.erase();
+        }
+      } else if (inst.has(Trait::Construct)) {
+        remove_dead_phis(inst);
+        for (const Region inner : inst.regions()) remove_dead_phis(inner);
+        for (const Region inner : inst.regions()) sweep(inner);
+      } else if (inst.is(Op::CompositeInsert, Op::CompositeConstruct, Op::VectorShuffle)) {
+        drop_dead_parts(inst);
+      }
+    }
+  }
+
+  [[gnu::noinline]] void remove_dead_phis(Value target) {
+    bool any = false;
+    for (const Value phi : target.phis()) {
+      if (is_live(phi)) continue;
+      phi.erase();
+      any = true;
+    }
+    if (!any) return;
+    exits_.clear();
+    for_each_in_list(target, [&](Inst exit) { exits_.push_back(exit); });
+    target.remove_dead_phis(exits_);
+  }
+
+  void drop_dead_parts(Inst inst) {
+    for (std::uint32_t i = 0; i < inst.arg_count(); ++i)
+      if (inst.arg(i).is(Op::Erased)) inst.set_arg(i, inst.shader().undef(inst.arg(i).type()));
+    const bool is_dead_insert = inst.is(Op::CompositeInsert) && has_tracked_parts(inst.type()) &&
+                                (records_[inst].live >> inst.literal(2) & 1U) == 0;
+    if (is_dead_insert) inst.replace_with(inst.arg(1));
+  }
+
+  // A DebugValue of what is gone says so, or a debugger would go on showing the value before it.
+  static void update_debug_info(Inst inst) {
+    for (std::uint32_t i = 0; i < inst.arg_count(); ++i) {
+      if (!inst.arg(i).is(Op::Erased)) continue;
+      const Type type = inst.arg(i).type();
+      if (debug_op(inst) != DebugOp::Value || !type || type.holds_handle() || type.holds_narrow()) return inst.erase();
+      inst.set_arg(i, inst.shader().undef(type));
+    }
+  }
+
+  SideTable<Record> records_;
+  PodVector<Link> links_;
+  PodVector<Value> pending_;
+  PodVector<Inst> loads_;
+  PodVector<Value> exits_;
+};
+
+}  // namespace
+}  // namespace opt
+
+bool remove_dead_code(Shader& shader) {
+  return track_progress(shader, [&] {
+    opt::DeadCodeRemover remover(shader);
+    for (const Function function : shader.functions()) remover.run(function);
+  });
+}
+
+}  // namespace nacre

@@ -1,0 +1,112 @@
+#include "opt/debug_upkeep.hpp"
+
+#include <vector>
+
+#include "nacre/debug_info.hpp"
+
+namespace nacre::opt {
+namespace {
+
+// After the set and the number, DebugScope has: scope, inlined-at. DebugInlinedAt has: line, scope,
+// inlined-at. The last is optional in both.
+constexpr std::uint32_t scope_inlined_at = 3;
+constexpr std::uint32_t outer_inlined_at = 4;
+
+bool is_whole(Value scope) { return scope && scope.arg_count() >= scope_inlined_at; }
+
+class InlinedScopes {
+ public:
+  explicit InlinedScopes(Inst call) : shader_(call.shader()), call_(call) {}
+
+  void visit(Inst inst) {
+    const DebugOp kind = debug_op(inst);
+    // SPIR-V declares only variables and parameters, and the argument may be neither.
+    const bool declares_part =
+        kind == DebugOp::Declare && inst.arg_count() > 3 && !inst.arg(3).is(Op::Variable, Op::Phi);
+    if (kind == DebugOp::FunctionDefinition || declares_part) return inst.erase();
+    LocationParts parts = location_parts(inst.location());
+    if (!is_whole(parts.scope) || !is_whole(location_parts(call_.location()).scope)) return;
+    const Value scope = parts.scope;
+    const Value site = chain_for(scope.arg_count() > scope_inlined_at ? scope.arg(scope_inlined_at) : Value());
+    parts.scope = shader_.intern(Op::ExtInst, scope.type(), {scope.arg(0), scope.arg(1), scope.arg(2), site});
+    inst.set_location(make_location(shader_, parts));
+  }
+
+ private:
+  // A copy of the chain of sites that starts at `inner`, with the call added at its far end.
+  Value chain_for(Value inner) {
+    std::vector<Value> missing;
+    for (; inner && !copies_.contains(inner) && debug_op(inner) == DebugOp::InlinedAt &&
+           inner.arg_count() >= outer_inlined_at;
+         inner = inner.arg_count() > outer_inlined_at ? inner.arg(outer_inlined_at) : Value()) {
+      copies_[inner] = 0;
+      missing.push_back(inner);
+    }
+    Value outer = inner && copies_.get(inner) != 0 ? shader_.at(copies_.get(inner)) : call_site();
+    for (; !missing.empty(); missing.pop_back()) {
+      const Value old = missing.back();
+      outer = shader_.declare(Op::ExtInst, old.type(), {old.arg(0), old.arg(1), old.arg(2), old.arg(3), outer});
+      copies_[old] = outer.id();
+    }
+    return outer;
+  }
+
+  Value call_site() {
+    if (call_site_) return call_site_;
+    const Value scope = location_parts(call_.location()).scope;
+    const std::uint32_t line = source_line(call_).line;
+    const bool takes_literals = instruction_set(scope) == InstructionSet::OpenClDebugInfo;
+    call_site_ = shader_.declare(Op::ExtInst, scope.type(),
+                                 {scope.arg(0), shader_.literal(DebugOp::InlinedAt),
+                                  takes_literals ? shader_.literal(line) : shader_.u32(line), scope.arg(2)});
+    if (scope.arg_count() > scope_inlined_at) call_site_.add_arg(scope.arg(scope_inlined_at));
+    return call_site_;
+  }
+
+  Shader& shader_;
+  Inst call_;
+  Value call_site_;
+  SparseTable<Id> copies_;
+};
+
+}  // namespace
+
+bool has_debug_info(const Shader& shader) {
+  for (const Inst import : shader.section(Section::Imports)) {
+    const InstructionSet set = instruction_set(import.arg(0).text());
+    if (set == InstructionSet::ShaderDebugInfo || set == InstructionSet::OpenClDebugInfo) return true;
+  }
+  return false;
+}
+
+void forget_erased_globals(Shader& shader) {
+  if (!has_debug_info(shader)) return;
+  Value none;
+  const auto visit = [&](Inst inst) {
+    for (std::uint32_t i = 0; is_debug_info(inst) && i < inst.arg_count(); ++i) {
+      if (!inst.arg(i).is(Op::Erased)) continue;
+      if (!inst.is_global()) return inst.erase();
+      if (!none || none.arg(0) != inst.arg(0)) {
+        none = shader.make(Op::ExtInst, inst.type(), {inst.arg(0), shader.literal(DebugOp::InfoNone)});
+        none.move_to(Cursor::before(inst));
+      }
+      inst.set_arg(i, none);
+    }
+  };
+  for (const Section section : {Section::Globals, Section::Trailer})
+    for (const Inst inst : shader.section(section)) visit(inst);
+  walk(shader, visit);
+}
+
+void note_inlined(Inst first, Inst call) {
+  InlinedScopes scopes(call);
+  const auto visit = [&](Inst inst) { scopes.visit(inst); };
+  for (const Inst inst : Chain<Inst>(first)) {
+    if (inst == call) break;
+    visit(inst);
+    if (!inst.has(Trait::Construct)) continue;
+    for (const Region region : inst.regions()) walk(region, visit);
+  }
+}
+
+}  // namespace nacre::opt

@@ -1,0 +1,26 @@
+// Who else can change the memory behind a pointer.
+#pragma once
+
+#include <cstdint>
+
+#include "nacre/shader.hpp"
+
+namespace nacre::opt {
+
+enum class MemoryClass : std::uint8_t {
+  ReadOnly,  ///< Nothing changes it while the shader runs.
+  Owned,     ///< One variable's alone. Calls, barriers and unknown instructions may change it.
+  Shared,    ///< Buffers and the like, any two of which may be the same memory.
+  Unknown,   ///< Might be any variable whose address has been handed on.
+};
+
+/// For a pointer that pointer_root() gives.
+MemoryClass classify_memory(Value root);
+
+/// Whether a pointer leads to Volatile or Coherent memory, whose accesses all stay as they are.
+bool is_volatile_pointer(Value pointer);
+
+/// The same for one step of a pointer's derivation, without those before it.
+bool is_volatile_step(Value pointer);
+
+}  // namespace nacre::opt

@@ -1,0 +1,69 @@
+// What a forward sweep knows of memory as it follows control flow.
+//
+// Each cell has one word. For a promoted variable it is the variable's value. For other memory it
+// is a version, which each write renews: two accesses to one pointer at one version see the same.
+#pragma once
+
+#include <span>
+
+#include "opt/memory_summary.hpp"
+#include "opt/scope.hpp"
+#include "opt/snapshot_table.hpp"
+
+namespace nacre::opt {
+
+/// An exit, and the state of memory there.
+struct Edge {
+  Inst exit;
+  SnapshotTable::Snapshot memory;
+};
+
+class MemoryState {
+ public:
+  using Snapshot = SnapshotTable::Snapshot;
+
+  MemoryState(const Shader& shader, const OpenScopes& scopes, bool promotes)
+      : summary(shader, promotes), shader_(shader), scopes_(scopes) {}
+
+  MemorySummary summary;
+
+  void begin(Function function);
+  Snapshot snapshot() { return table_.snapshot(); }
+  void move_to(Snapshot state) { table_.move_to(state); }
+
+  bool is_promoted(CellIndex cell) const { return summary.cell(cell).kind == Cell::Kind::Promoted; }
+  Value value_of(CellIndex promoted) const;
+  void assign(CellIndex promoted, Value value) { table_.set(promoted, value.id()); }
+
+  std::uint32_t version_of(CellIndex cell) const;
+  void note_write(CellIndex cell);
+
+  /// Goes to the state at `target`, which `edges` reach. Each comes from `base`, the state at the
+  /// head of the construct. Variables that differ get phis. A case is reached from `base` itself too.
+  void merge(Value target, Snapshot base, std::span<const Edge> edges);
+
+  /// Gives a parameter to each live variable that the loop writes, and forgets the other memory
+  /// that it writes. Returns what to pass to close_loop().
+  std::uint32_t open_loop(Inst loop);
+  /// Passes the values of those variables on each edge that repeats the loop.
+  void close_loop(std::uint32_t first_carried, std::span<const Edge> repeats);
+
+ private:
+  // The slots after the cells'.
+  std::uint32_t any_write_slot() const { return cell_count_; }
+  Value add_phi(Value target, CellIndex cell, Value entry_value) const;
+  Value common_value(std::uint32_t column, std::uint32_t columns) const;
+
+  const Shader& shader_;
+  const OpenScopes& scopes_;
+  SnapshotTable table_;
+  std::uint32_t cell_count_ = 0;
+  std::uint32_t newest_version_ = 0;
+  PodVector<CellIndex> carried_;
+  PodVector<CellIndex> changed_;
+  PodVector<std::uint32_t> renewed_;
+  PodVector<Value> incoming_;
+  PodVector<std::uint32_t> loop_seen_;
+};
+
+}  // namespace nacre::opt

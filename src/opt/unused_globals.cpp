@@ -1,0 +1,129 @@
+// Removes the functions, structs, named types, constants and variables that nothing reaches from
+// the entry points. Other types and constants need no removing: they exist only where they are used.
+#include "nacre/debug_info.hpp"
+#include "nacre/optimize.hpp"
+#include "nacre/side_table.hpp"
+#include "opt/debug_upkeep.hpp"
+#include "opt/interface.hpp"
+#include "support/scratch.hpp"
+
+namespace nacre {
+namespace opt {
+namespace {
+
+// These change what the pipeline does by being declared, or are found by location and not by id.
+bool matters_unused(Inst variable) {
+  const Value built_in = variable.decoration(Decoration::BuiltIn);
+  switch (variable.type().storage_class()) {
+    case StorageClass::Input:
+      return variable.decoration(Decoration::Sample) || variable.decoration(Decoration::PassthroughNV) ||
+             (built_in && (built_in.literal<BuiltIn>(1) == BuiltIn::SampleId ||
+                           built_in.literal<BuiltIn>(1) == BuiltIn::SamplePosition));
+    case StorageClass::Output:
+      return variable.arg_count() > 1 || variable.decoration(Decoration::XfbBuffer) || built_in;
+    case StorageClass::UniformConstant:
+    case StorageClass::Uniform:
+    case StorageClass::StorageBuffer:
+    case StorageClass::PushConstant:
+    case StorageClass::AtomicCounter: return false;
+    default: return true;
+  }
+}
+
+class GlobalRemover {
+ public:
+  GlobalRemover(Shader& shader, bool trims_interface)
+      : shader_(shader), trims_interface_(trims_interface), is_used_(shader) {}
+
+  void run() {
+    for (const Inst entry : shader_.entry_points()) mark(entry.arg(1));
+    for (const Section section : {Section::ExecutionModes, Section::Globals, Section::Functions, Section::Trailer})
+      for (const Inst inst : shader_.section(section))
+        if (is_root(inst)) mark(inst);
+    propagate();
+    // Walking the code is most of the work, and is needed only while something is in doubt.
+    while (!functions_.empty() && has_unmarked()) {
+      while (!functions_.empty()) visit_function(functions_.pop_back());
+      propagate();
+    }
+
+    const std::uint32_t edits = shader_.edit_count();
+    for (const Section section : {Section::Globals, Section::Functions})
+      for (const Inst inst : shader_.section(section))
+        if (!is_used_[inst]) inst.erase();
+    if (shader_.edit_count() == edits) return;
+    drop_erased_from_interfaces(shader_);
+    forget_erased_globals(shader_);
+  }
+
+ private:
+  bool is_root(Inst inst) const {
+    if (inst.decoration(Decoration::LinkageAttributes)) return true;
+    if (inst.has(Trait::Constant))
+      return inst.decoration(Decoration::BuiltIn) || (!trims_interface_ && inst.decoration(Decoration::SpecId));
+    if (!inst.is(Op::Variable, Op::UntypedVariableKHR)) return !inst.has(Trait::Type) && !inst.is(Op::Function);
+    const StorageClass storage = inst.type().storage_class();
+    if (storage == StorageClass::Private || storage == StorageClass::Workgroup) return false;
+    return !trims_interface_ || matters_unused(inst);
+  }
+
+  bool has_unmarked() const {
+    for (const Section section : {Section::Globals, Section::Functions})
+      for (const Inst inst : shader_.section(section))
+        if (!is_used_.get(inst)) return true;
+    return false;
+  }
+
+  void mark(Value value) {
+    if (!value.is_global() || std::exchange(is_used_[value], true)) return;
+    if (value.is(Op::Function)) functions_.push_back(Function(value));
+    if (!value.is(Op::Literal)) pending_.push_back(value);
+  }
+
+  void mark_operands(Value user) {
+    mark(user.type());
+    const bool is_weak = is_debug_info(user);
+    for (const Value arg : user.args())
+      if (!is_weak || !arg.is(Op::Function, Op::Variable, Op::UntypedVariableKHR)) mark(arg);
+    mark(user.location());
+    if (!user.is_decorated()) return;
+    for (const Value note : user.notes())
+      if (note.is(Op::DecorateId, Op::MemberDecorateIdEXT)) mark_operands(note);
+  }
+
+  void propagate() {
+    while (!pending_.empty()) mark_operands(pending_.pop_back());
+  }
+
+  void visit_function(Function function) {
+    for (const Value param : function.params()) mark_operands(param);
+    walk(function.body(), [&](Inst inst) {
+      mark_operands(inst);
+      if (!inst.has(Trait::Construct)) return;
+      for (const Value phi : inst.phis()) mark_operands(phi);
+      for (const Region region : inst.regions()) {
+        mark_operands(region);
+        for (const Value param : region.phis()) mark_operands(param);
+      }
+    });
+  }
+
+  Shader& shader_;
+  bool trims_interface_;
+  SideTable<bool> is_used_;
+  PodVector<Value> pending_;
+  PodVector<Function> functions_;
+};
+
+}  // namespace
+}  // namespace opt
+
+bool remove_unused_globals(Shader& shader) {
+  return track_progress(shader, [&] { opt::GlobalRemover(shader, false).run(); });
+}
+
+bool trim_interface(Shader& shader) {
+  return track_progress(shader, [&] { opt::GlobalRemover(shader, true).run(); });
+}
+
+}  // namespace nacre

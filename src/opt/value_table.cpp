@@ -1,0 +1,105 @@
+#include "opt/value_table.hpp"
+
+#include <algorithm>
+
+#include "ir/notes.hpp"
+#include "support/hash.hpp"
+
+namespace nacre::opt {
+namespace {
+
+std::uint32_t hash_access(Value pointer, std::uint32_t version) {
+  Hasher hasher;
+  hasher.add(std::uint64_t{version} << 32U | pointer.id());
+  return hasher.finish();
+}
+
+std::uint32_t hash_instruction(Inst inst, std::uint32_t version) {
+  if (inst.is(Op::Load)) return hash_access(inst.arg(0), version);
+  Hasher hasher;
+  hasher.add((std::uint64_t{inst.type().id()} << 32U | static_cast<std::uint64_t>(inst.op()) << 16U) + version);
+  if (inst.has(Trait::Commutative)) {
+    const Id a = inst.arg(0).id();
+    const Id b = inst.arg(1).id();
+    hasher.add(std::uint64_t{std::min(a, b)} << 32U | std::max(a, b));
+  } else {
+    for (const Value arg : inst.args()) hasher.add(arg.id());
+  }
+  return hasher.finish();
+}
+
+bool holds(Inst access, Value pointer, Type type) {
+  return access.is(Op::Load, Op::Store) && access.arg(0) == pointer &&
+         (access.is(Op::Load) ? access : access.arg(1)).type() == type;
+}
+
+bool are_equal(Inst earlier, Inst inst) {
+  if (earlier.is(Op::Store)) return inst.is(Op::Load) && holds(earlier, inst.arg(0), inst.type());
+  if (earlier.op() != inst.op() || earlier.type() != inst.type() || earlier.marks() != inst.marks()) return false;
+  if ((earlier.is_decorated() || inst.is_decorated()) && !same_decorations(earlier.first_note(), inst.first_note()))
+    return false;
+  if (inst.is(Op::Load)) return earlier.arg(0) == inst.arg(0);
+  if (inst.has(Trait::Commutative) && earlier.arg(0) == inst.arg(1) && earlier.arg(1) == inst.arg(0)) return true;
+  if (earlier.arg_count() != inst.arg_count()) return false;
+  for (std::uint32_t i = 0; i < inst.arg_count(); ++i)
+    if (earlier.arg(i) != inst.arg(i)) return false;
+  return true;
+}
+
+}  // namespace
+
+// The entry that matches, whether in scope or not, or else the empty one where it belongs.
+template <class Matches>
+ValueTable::Entry& ValueTable::probe(const Shader& shader, std::uint32_t hash, std::uint32_t version,
+                                     Matches&& matches) const {
+  const std::uint32_t mask = entries_.size() - 1;
+  for (std::uint32_t index = hash & mask;; index = (index + 1) & mask) {
+    Entry& entry = entries_[index];
+    if (entry.inst == 0 || (entry.hash == hash && entry.version == version && matches(shader.at(entry.inst))))
+      return entry;
+  }
+}
+
+void ValueTable::clear() {
+  entries_.clear();
+  used_ = 0;
+}
+
+Inst ValueTable::find_or_enter(Inst inst, std::uint32_t version) {
+  const Shader& shader = inst.shader();
+  if (used_ * 2 >= entries_.size()) make_room(shader);
+  const std::uint32_t hash = hash_instruction(inst, version);
+  Entry& entry = probe(shader, hash, version, [&](Inst earlier) { return are_equal(earlier, inst); });
+  if (entry.inst == 0) {
+    ++used_;
+  } else if (const Inst earlier = shader.at(entry.inst); earlier != inst && scopes_.is_open(earlier.owner())) {
+    return earlier;
+  }
+  entry = {hash, version, inst.id()};
+  return {};
+}
+
+Inst ValueTable::find_access(Value pointer, Type type, std::uint32_t version) const {
+  if (entries_.empty()) return {};
+  const auto matches = [&](Inst access) { return holds(access, pointer, type) && scopes_.is_open(access.owner()); };
+  return pointer.shader().at(probe(pointer.shader(), hash_access(pointer, version), version, matches).inst);
+}
+
+void ValueTable::enter_store(Inst store, std::uint32_t version) {
+  if (used_ * 2 >= entries_.size()) make_room(store.shader());
+  const std::uint32_t hash = hash_access(store.arg(0), version);
+  probe(store.shader(), hash, version, [](Inst) { return false; }) = {hash, version, store.id()};
+  ++used_;
+}
+
+void ValueTable::make_room(const Shader& shader) {
+  constexpr std::uint32_t first_size = 128;
+  if (entries_.empty()) return entries_.extend_with_zeros(first_size);
+  const PodVector<Entry> old = std::move(entries_);
+  entries_ = {};
+  entries_.extend_with_zeros(std::size_t{old.size()} * 4);
+  for (const Entry& entry : old)
+    if (entry.inst != 0) probe(shader, entry.hash, entry.version, [](Inst) { return false; }) = entry;
+}
+
+}  // namespace nacre::opt

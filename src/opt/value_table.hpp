@@ -1,0 +1,43 @@
+// Value numbering: finds an earlier instruction in scope that computes the same.
+//
+// Nothing is ever removed. An entry whose region has closed is passed over, and comes back into
+// use if its instruction is moved out to an open region.
+#pragma once
+
+#include <cstdint>
+
+#include "opt/scope.hpp"
+#include "support/scratch.hpp"
+
+namespace nacre::opt {
+
+class ValueTable {
+ public:
+  explicit ValueTable(const OpenScopes& scopes) : scopes_(scopes) {}
+
+  /// Forgets everything, in time that follows what was entered.
+  void clear();
+  /// An equal instruction that was entered with the same `version`. If there is none, enters
+  /// `inst` and returns no value. A Load is also equal to a Store to its pointer.
+  Inst find_or_enter(Inst inst, std::uint32_t version);
+  /// The Load or Store that says what `pointer` holds at `version`, or no value.
+  Inst find_access(Value pointer, Type type, std::uint32_t version) const;
+  void enter_store(Inst store, std::uint32_t version);
+
+ private:
+  struct Entry {
+    std::uint32_t hash;
+    std::uint32_t version;
+    Id inst;
+  };
+
+  template <class Matches>
+  Entry& probe(const Shader& shader, std::uint32_t hash, std::uint32_t version, Matches&& matches) const;
+  void make_room(const Shader& shader);
+
+  const OpenScopes& scopes_;
+  PodVector<Entry> entries_;
+  std::uint32_t used_ = 0;
+};
+
+}  // namespace nacre::opt

@@ -1,0 +1,186 @@
+// Follows each lane of an insert, construct or shuffle back to where it was computed, and builds
+// the vector straight from there. One instruction replaces one, and those in between may then die.
+#include <algorithm>
+#include <array>
+
+#include "opt/composites.hpp"
+
+namespace nacre::opt {
+namespace {
+
+constexpr std::uint32_t most_lanes = 4;
+constexpr std::uint32_t undefined_lane = 0xffffffff;
+constexpr unsigned longest_search = 16;
+
+// A lane is a scalar, or a lane of a vector, or both when the scalar is extracted from it.
+struct Lane {
+  Value scalar;
+  Value vector;
+  std::uint32_t index = 0;
+
+  bool is_undefined() const { return !vector && (!scalar || scalar.is(Op::Undef)); }
+  bool is_constant() const { return scalar && scalar.is(Op::Constant); }
+  bool is(Value whole, std::uint32_t lane) const { return is_undefined() || (vector == whole && index == lane); }
+};
+
+Lane from_scalar(Value scalar) {
+  const bool is_extracted =
+      scalar.is(Op::CompositeExtract) && scalar.arg(0).type().is_vector() && !scalar.has(Mark::NonUniform);
+  return is_extracted ? Lane{scalar, scalar.arg(0), scalar.literal(1)} : Lane{scalar, {}, 0};
+}
+
+bool is_builder(Value vector) {
+  if (!vector.type().is_vector()) return false;
+  if (vector.is(Op::VectorShuffle)) return vector.arg(0).type().is_vector() && vector.arg(1).type().is_vector();
+  return vector.is(Op::CompositeInsert, Op::CompositeConstruct);
+}
+
+// Looks through at most `steps` builders.
+Lane trace(Value vector, std::uint32_t index, unsigned steps) {
+  for (unsigned step = 0; step < steps && is_builder(vector) && (step == 0 || !vector.has(Mark::NonUniform)); ++step) {
+    if (vector.is(Op::CompositeInsert)) {
+      if (vector.literal(2) == index) return from_scalar(vector.arg(0));
+      vector = vector.arg(1);
+      continue;
+    }
+    const Value builder = vector;
+    if (builder.is(Op::VectorShuffle)) index = builder.literal(2 + index);
+    if (index == undefined_lane) return {};
+    for (const Value part : builder.args()) {
+      vector = part;
+      if (index < part.type().lanes()) break;
+      index -= part.type().lanes();
+    }
+    if (!vector.type().is_vector()) return from_scalar(vector);
+  }
+  if (const Value part = constant_part(vector, index)) return {part, {}, 0};
+  return {{}, vector, index};
+}
+
+class VectorBuilder {
+ public:
+  VectorBuilder(Inst inst, unsigned steps) : inst_(inst), shader_(inst.shader()), count_(inst.type().lanes()) {
+    for (std::uint32_t i = 0; i < count_; ++i) lanes_[i] = trace(inst, i, steps);
+  }
+
+  // The first form that fits, so that a second look finds the same. `inst_` if it has that form.
+  Value build() const {
+    if (all([](const Lane& lane) { return lane.is_undefined(); })) return shader_.undef(inst_.type());
+    if (all([](const Lane& lane) { return lane.is_undefined() || lane.is_constant(); })) return constant_lanes();
+    for (std::uint32_t i = 0; i < count_; ++i)
+      if (lanes_[i].vector && differences_from(lanes_[i].vector) == 0) return lanes_[i].vector;
+    if (as_shuffle() || as_construct() || as_insert()) return inst_;
+    return {};
+  }
+
+ private:
+  template <class Test>
+  bool all(Test test) const {
+    return std::all_of(lanes_.begin(), lanes_.begin() + count_, test);
+  }
+
+  std::uint32_t differences_from(Value whole) const {
+    if (whole.type() != inst_.type()) return count_;
+    std::uint32_t differences = 0;
+    for (std::uint32_t i = 0; i < count_; ++i) differences += lanes_[i].is(whole, i) ? 0 : 1;
+    return differences;
+  }
+
+  Value constant_lanes() const {
+    std::array<Value, most_lanes> parts;
+    for (std::uint32_t i = 0; i < count_; ++i)
+      parts[i] = lanes_[i].is_constant() ? lanes_[i].scalar : shader_.zero(inst_.type().element());
+    return shader_.composite(inst_.type(), {parts.data(), count_});
+  }
+
+  bool as_shuffle() const {
+    std::array<Value, 2 + most_lanes> args;
+    bool has_constants = false;
+    for (std::uint32_t i = 0; i < count_; ++i) {
+      const Lane& lane = lanes_[i];
+      has_constants |= lane.is_constant();
+      if (lane.is_undefined() || lane.is_constant()) continue;
+      if (!lane.vector || (args[1] && lane.vector != args[0] && lane.vector != args[1])) return false;
+      args[!args[0] || args[0] == lane.vector ? 0 : 1] = lane.vector;
+    }
+    if (has_constants && (args[1] || is_whole_then_constants(args[0]))) return false;
+    if (!args[1]) args[1] = has_constants ? constant_lanes() : args[0];
+    const std::uint32_t split = args[0].type().lanes();
+    for (std::uint32_t i = 0; i < count_; ++i) {
+      const Lane& lane = lanes_[i];
+      const std::uint32_t index = lane.is_constant()       ? split + i
+                                  : lane.is_undefined()    ? undefined_lane
+                                  : lane.vector == args[0] ? lane.index
+                                                           : split + lane.index;
+      args[2 + i] = shader_.literal(index);
+    }
+    // An undefined lane repeats a defined one, since some consumers refuse undefined lanes.
+    const Value filler =
+        *std::find_if(args.begin() + 2, args.end(), [](Value lane) { return lane.bits() != undefined_lane; });
+    std::replace(args.begin() + 2, args.begin() + 2 + count_, shader_.literal(undefined_lane), filler);
+    inst_.rewrite(Op::VectorShuffle, {args.data(), 2 + count_});
+    return true;
+  }
+
+  // vec4(v, 1.0) is better left a construct, which needs no constant vector.
+  bool is_whole_then_constants(Value vector) const {
+    const std::uint32_t length = run_at(0);
+    return lanes_[0].vector == vector && length > 1 &&
+           std::all_of(lanes_.begin() + length, lanes_.begin() + count_,
+                       [](const Lane& lane) { return lane.is_constant(); });
+  }
+
+  // How many lanes from `first` on are one whole vector, in order: its size, or else 1.
+  std::uint32_t run_at(std::uint32_t first) const {
+    const Value vector = lanes_[first].vector;
+    const std::uint32_t length = vector ? vector.type().lanes() : 1;
+    if (first + length > count_) return 1;
+    for (std::uint32_t i = 0; i < length; ++i)
+      if (lanes_[first + i].vector != vector || lanes_[first + i].index != i) return 1;
+    return length;
+  }
+
+  bool as_construct() const {
+    std::array<Value, most_lanes> parts;
+    std::uint32_t used = 0;
+    for (std::uint32_t i = 0; i < count_; i += run_at(i)) {
+      const Lane& lane = lanes_[i];
+      parts[used] = run_at(i) > 1         ? lane.vector
+                    : lane.is_undefined() ? shader_.undef(inst_.type().element())
+                                          : lane.scalar;
+      if (!parts[used++]) return false;
+    }
+    inst_.rewrite(Op::CompositeConstruct, {parts.data(), used});
+    return true;
+  }
+
+  bool as_insert() const {
+    for (std::uint32_t i = 0; i < count_; ++i) {
+      const Value whole = lanes_[i].vector;
+      if (!whole || lanes_[i].index != i || differences_from(whole) != 1) continue;
+      std::uint32_t changed = 0;
+      while (lanes_[changed].is(whole, changed)) ++changed;
+      if (!lanes_[changed].scalar) continue;
+      inst_.rewrite(Op::CompositeInsert, {lanes_[changed].scalar, whole, shader_.literal(changed)});
+      return true;
+    }
+    return false;
+  }
+
+  Inst inst_;
+  const Shader& shader_;
+  std::uint32_t count_;
+  std::array<Lane, most_lanes> lanes_;
+};
+
+}  // namespace
+
+Value rebuild_vector(Inst inst) {
+  if (!is_builder(inst) || inst.type().lanes() > most_lanes || inst.is_decorated()) return {};
+  const std::uint32_t before = inst.shader().edit_count();
+  Value built = VectorBuilder(inst, longest_search).build();
+  if (!built && inst.is(Op::CompositeConstruct)) built = VectorBuilder(inst, 1).build();
+  return built != inst || inst.shader().edit_count() != before ? built : Value();
+}
+
+}  // namespace nacre::opt
