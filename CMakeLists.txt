@@ -6,6 +6,10 @@ option(NACRE_BUILD_TESTS "Build the tests and the benchmark (needs GoogleTest)" 
 option(NACRE_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
+  # -DCMAKE_BUILD_TYPE=Sanitize: assertions, AddressSanitizer and UBSan. Any finding ends the program.
+  set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all")
+  string(APPEND CMAKE_CXX_FLAGS_SANITIZE " -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS")
+  set(CMAKE_C_FLAGS_SANITIZE "${CMAKE_CXX_FLAGS_SANITIZE}")
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
   endif()
