@@ -43,3 +43,6 @@ set_property(TARGET nacre_passes_tests PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_BI
 
 add_subdirectory(generator)
 nacre_add_tests(generated nacre_test_generator)
+
+add_subdirectory(vulkan)
+nacre_add_tests(driver nacre_test_vulkan)
