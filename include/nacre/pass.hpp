@@ -50,6 +50,8 @@ class PassArguments {
   bool flag(std::string_view name) const { return text(name) == "true"; }
   std::uint32_t number(std::string_view name) const;
   std::string_view text(std::string_view name) const;
+  /// Every value that the option was given, in order.
+  std::vector<std::string_view> texts(std::string_view name) const;
 
  private:
   const PassOption& option(std::string_view name) const;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "nacre/memory.hpp"
+#include "opt/memory_class.hpp"
 
 namespace nacre::opt {
 namespace {
@@ -16,11 +17,24 @@ Value LoadForwarder::load(Inst load, MemorySummary::Place place) {
     keep_earlier_stores();
     return {};
   }
-  const std::uint32_t version = memory_.version_of(place.cell);
+  const std::uint32_t version = version_for(load, place.cell);
   if (const Value part = extract_from_known(load, version)) return part;
   if (const Inst earlier = values_.find_or_enter(load, version)) return content_of(earlier);
   if (place.cell != MemorySummary::read_only_cell) note_read(place.cell);
   return {};
+}
+
+// Looks back past a few stores that went elsewhere, as far as something that is known.
+std::uint32_t LoadForwarder::version_for(Inst load, CellIndex cell) const {
+  constexpr unsigned most_stores = 16;
+  std::uint32_t version = memory_.version_of(cell);
+  for (unsigned i = 0; i < most_stores && cell != MemorySummary::unknown_cell; ++i) {
+    const MemoryState::Origin origin = memory_.origin_of(version);
+    if (origin.pointer == 0 || values_.find_access(load.arg(0), load.type(), version)) break;
+    if (may_alias(load.arg(0), load.shader().at(origin.pointer).current())) break;
+    version = origin.earlier;
+  }
+  return version;
 }
 
 // A part of something that is known whole. One lane of an input costs the same as all of it, and

@@ -28,6 +28,7 @@ class LoadForwarder {
     std::uint32_t time;
   };
 
+  std::uint32_t version_for(Inst load, CellIndex cell) const;
   Value extract_from_known(Inst load, std::uint32_t version);
   void note_read(CellIndex cell);
 

@@ -28,6 +28,12 @@ bool has_early_return(const CallGraph::Node& node) {
   return node.returns != 1 || !node.function.body().last().is(Op::Return, Op::ReturnValue);
 }
 
+bool passes_handles(Function function) {
+  for (const Value param : function.params())
+    if ((param.type().is_pointer() ? param.type().pointee() : param.type()).holds_handle()) return true;
+  return !function.type().is_void() && function.type().holds_handle();
+}
+
 bool may_inline(const CallGraph::Node& callee) {
   const Function function = callee.function;
   if (!function.has_body() || callee.is_recursive || has_flag(function.literal_or_zero(0), FunctionControl::DontInline))
@@ -38,7 +44,10 @@ bool may_inline(const CallGraph::Node& callee) {
 class Inliner {
  public:
   Inliner(Shader& shader, const InlineOptions& options)
-      : shader_(shader), graph_(shader), has_debug_info_(has_debug_info(shader)) {
+      : shader_(shader),
+        graph_(shader),
+        has_debug_info_(has_debug_info(shader)),
+        forces_handles_(options.force_handles) {
     if (!plan(options.only_to_shrink)) plan(true);
   }
 
@@ -78,8 +87,10 @@ class Inliner {
       }
       if (own.size > budget && !only_to_shrink) return false;
       if (has_early_return(node)) ++own.depth;
-      own.is_inlined = node.callers != 0 && may_inline(node) && node.site_depth + own.depth <= deepest_nesting &&
-                       (!only_to_shrink || shrinks(node, own.size));
+      const bool is_forced = forces_handles_ && function.has_body() && !node.is_recursive && passes_handles(function) &&
+                             own.size <= budget;
+      const bool is_wanted = may_inline(node) && (!only_to_shrink || shrinks(node, own.size));
+      own.is_inlined = node.callers != 0 && (is_forced || is_wanted) && node.site_depth + own.depth <= deepest_nesting;
       if (!own.is_inlined || node.is_pinned) after += own.size;
       plans_[function] = own;
     }
@@ -168,6 +179,7 @@ class Inliner {
   Shader& shader_;
   CallGraph graph_;
   bool has_debug_info_;
+  bool forces_handles_;
   SparseTable<Plan> plans_;
   std::optional<Cloner> cloner_;
   PodVector<Function> pending_;

@@ -44,6 +44,15 @@ bool shares_binding_with_buffer(Value variable) {
   return false;
 }
 
+// SPIR-V promises that two declarations do not overlap, unless they are Aliased or share a binding.
+bool are_separate_buffers(Value a, Value b) {
+  const auto is_plain = [](Value root) {
+    return root.is(Op::Variable) && root.decoration(Decoration::Binding) && !root.decoration(Decoration::Aliased);
+  };
+  return is_plain(a) && is_plain(b) &&
+         (!has_same_decoration(a, b, Decoration::Binding) || !has_same_decoration(a, b, Decoration::DescriptorSet));
+}
+
 }  // namespace
 
 MemoryClass classify_memory(Value root) {
@@ -69,6 +78,21 @@ MemoryClass classify_memory(Value root) {
       return is_variable && !root.decoration(Decoration::Aliased) ? MemoryClass::Owned : MemoryClass::Unknown;
     default: return MemoryClass::Unknown;
   }
+}
+
+bool may_alias(Value a, Value b) {
+  const Value root_a = is_access_chain(a) ? a.arg(0) : a;
+  const Value root_b = is_access_chain(b) ? b.arg(0) : b;
+  if (root_a != root_b) return !are_separate_buffers(root_a, root_b);
+  if (a == root_a || b == root_b) return true;
+  // Two elements of an array of descriptors may be one buffer, seen at any two offsets.
+  const StorageClass storage = root_a.type().storage_class();
+  const bool is_buffer = storage == StorageClass::StorageBuffer || storage == StorageClass::Uniform;
+  if (is_buffer && root_a.type().pointee().is_array() && a.arg_count() > 1 && b.arg_count() > 1 && a.arg(1) != b.arg(1))
+    return true;
+  for (std::uint32_t i = 1; i < a.arg_count() && i < b.arg_count(); ++i)
+    if (a.arg(i).is(Op::Constant) && b.arg(i).is(Op::Constant) && a.arg(i).bits() != b.arg(i).bits()) return false;
+  return true;
 }
 
 bool is_volatile_step(Value pointer) {

@@ -17,6 +17,9 @@ enum class MemoryClass : std::uint8_t {
 /// For a pointer that pointer_root() gives.
 MemoryClass classify_memory(Value root);
 
+/// False only if two pointers are sure to name memory that does not overlap.
+bool may_alias(Value a, Value b);
+
 /// Whether a pointer leads to Volatile or Coherent memory, whose accesses all stay as they are.
 bool is_volatile_pointer(Value pointer);
 

@@ -36,6 +36,14 @@ void MemoryState::note_write(CellIndex cell) {
   if (summary.cell(cell).kind != Kind::Local) table_.set(any_write_slot(), newest_version_);
 }
 
+void MemoryState::note_store(CellIndex cell, Inst store) {
+  const std::uint32_t earlier = version_of(cell);
+  note_write(cell);
+  if (cell >= cell_count_ || cell == MemorySummary::unknown_cell) return;
+  origins_.extend_with_zeros(newest_version_ + 1 - origins_.size());
+  origins_[newest_version_] = {store.arg(0).id(), earlier};
+}
+
 Value MemoryState::add_phi(Value target, CellIndex cell, Value entry_value) const {
   const Value variable = summary.cell(cell).variable;
   const Value phi = target.add_phi(variable.type().pointee(), entry_value);

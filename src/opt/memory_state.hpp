@@ -22,7 +22,7 @@ class MemoryState {
  public:
   using Snapshot = SnapshotTable::Snapshot;
 
-  MemoryState(const Shader& shader, const OpenScopes& scopes, bool promotes)
+  MemoryState(const Shader& shader, const OpenScopes& scopes, Promotes promotes)
       : summary(shader, promotes), shader_(shader), scopes_(scopes) {}
 
   MemorySummary summary;
@@ -37,6 +37,13 @@ class MemoryState {
 
   std::uint32_t version_of(CellIndex cell) const;
   void note_write(CellIndex cell);
+  void note_store(CellIndex cell, Inst store);
+  /// If one store made `version`: its pointer, and the version before it. Otherwise no pointer.
+  struct Origin {
+    Id pointer;
+    std::uint32_t earlier;
+  };
+  Origin origin_of(std::uint32_t version) const { return version < origins_.size() ? origins_[version] : Origin{}; }
 
   /// Goes to the state at `target`, which `edges` reach. Each comes from `base`, the state at the
   /// head of the construct. Variables that differ get phis. A case is reached from `base` itself too.
@@ -59,6 +66,7 @@ class MemoryState {
   SnapshotTable table_;
   std::uint32_t cell_count_ = 0;
   std::uint32_t newest_version_ = 0;
+  PodVector<Origin> origins_;
   PodVector<CellIndex> carried_;
   PodVector<CellIndex> changed_;
   PodVector<std::uint32_t> renewed_;

@@ -86,7 +86,7 @@ MemorySummary::Place MemorySummary::place_of_root(Value root) {
   cells_.extend_with_zeros(1);
   Cell& cell = cells_.back();
   cell.variable = root;
-  cell.kind = root.is_global() ? Kind::Owned : promotes_ ? Kind::Promoted : Kind::Local;
+  cell.kind = root.is_global() ? Kind::Owned : promotes_.values ? Kind::Promoted : Kind::Local;
   cell.declared = accesses_.size();
   cell.stores_stay_home = true;
   return place;
@@ -191,7 +191,8 @@ void MemorySummary::finish(Cell& local) const {
   const Type type = local.variable.type().pointee();
   const bool needs_no_phi = local.live_to == 0 || (has_home && local.stores_stay_home);
   const bool is_too_big = local.has_partial_stores && type.length() > most_parts_in_a_value;
-  if ((type.holds_handle() && (!needs_no_phi || local.has_partial_stores)) || is_too_big) local.kind = Kind::Local;
+  if ((type.holds_handle() && !promotes_.handles && (!needs_no_phi || local.has_partial_stores)) || is_too_big)
+    local.kind = Kind::Local;
 }
 
 }  // namespace nacre::opt

@@ -38,6 +38,11 @@ struct Cell {
   std::uint32_t last_read_loop;
 };
 
+struct Promotes {
+  bool values;
+  bool handles;  ///< Even where that takes phis, which the caller must then be rid of.
+};
+
 class MemorySummary {
  public:
   static constexpr CellIndex unknown_cell = 0;
@@ -56,7 +61,7 @@ class MemorySummary {
     std::uint32_t end;
   };
 
-  MemorySummary(const Shader& shader, bool promotes) : entries_(shader), promotes_(promotes) {}
+  MemorySummary(const Shader& shader, Promotes promotes) : entries_(shader), promotes_(promotes) {}
 
   void summarize(Function function);
 
@@ -94,7 +99,7 @@ class MemorySummary {
   void finish(Cell& local) const;
 
   SideTable<Entry> entries_;
-  bool promotes_;
+  Promotes promotes_;
   std::uint32_t function_ = 0;
   PodVector<Cell> cells_;
   PodVector<Extent> extents_;

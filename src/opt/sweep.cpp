@@ -4,6 +4,7 @@
 
 #include "eval/constant_folder.hpp"
 #include "nacre/debug_info.hpp"
+#include "nacre/memory.hpp"
 #include "opt/branches.hpp"
 #include "opt/composites.hpp"
 #include "opt/forward_loads.hpp"
@@ -21,7 +22,7 @@ class Simplifier::Sweep final : Rewriter {
         scopes_(shader),
         records_(shader),
         values_(scopes_),
-        memory_(shader, scopes_, options.promote_variables),
+        memory_(shader, scopes_, {.values = options.promote_variables, .handles = options.promote_handles}),
         promoter_(memory_, scopes_, *this),
         forwarder_(shader, memory_, values_, *this),
         phis_(scopes_),
@@ -115,7 +116,8 @@ class Simplifier::Sweep final : Rewriter {
       if (is_promoted) {
         inst.is(Op::Store) ? promoter_.store(inst, place.cell) : promoter_.declare(inst, place.cell);
       } else if (inst.is(Op::Store)) {
-        memory_.note_write(place.cell);
+        has_ordering_operands(inst) || place.is_volatile ? memory_.note_write(place.cell)
+                                                         : memory_.note_store(place.cell, inst);
         if (options_.forward_loads) forwarder_.store(inst, place);
       }
     } else if (is_debug_info(inst)) {

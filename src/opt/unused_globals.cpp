@@ -33,10 +33,13 @@ bool matters_unused(Inst variable) {
 class GlobalRemover {
  public:
   GlobalRemover(Shader& shader, bool trims_interface)
-      : shader_(shader), trims_interface_(trims_interface), is_used_(shader) {}
+      : shader_(shader), trims_interface_(trims_interface), is_used_(shader), is_listed_(shader) {}
 
   void run() {
-    for (const Inst entry : shader_.entry_points()) mark(entry.arg(1));
+    for (const Inst entry : shader_.entry_points()) {
+      mark(entry.arg(1));
+      for (const Value variable : entry.args(first_interface_operand)) is_listed_[variable] = true;
+    }
     for (const Section section : {Section::ExecutionModes, Section::Globals, Section::Functions, Section::Trailer})
       for (const Inst inst : shader_.section(section))
         if (is_root(inst)) mark(inst);
@@ -64,6 +67,8 @@ class GlobalRemover {
     if (!inst.is(Op::Variable, Op::UntypedVariableKHR)) return !inst.has(Trait::Type) && !inst.is(Op::Function);
     const StorageClass storage = inst.type().storage_class();
     if (storage == StorageClass::Private || storage == StorageClass::Workgroup) return false;
+    const bool is_stage_io = storage == StorageClass::Input || storage == StorageClass::Output;
+    if (is_stage_io && !is_listed_.get(inst) && shader_.entry_points().first()) return false;
     return !trims_interface_ || matters_unused(inst);
   }
 
@@ -111,6 +116,7 @@ class GlobalRemover {
   Shader& shader_;
   bool trims_interface_;
   SideTable<bool> is_used_;
+  SideTable<bool> is_listed_;  // in an entry point's interface
   PodVector<Value> pending_;
   PodVector<Function> functions_;
 };

@@ -34,19 +34,21 @@ bool holds(Inst access, Value pointer, Type type) {
 }
 
 bool are_equal(Inst earlier, Inst inst) {
-  if (earlier.is(Op::Store)) return inst.is(Op::Load) && holds(earlier, inst.arg(0), inst.type());
-  if (earlier.op() != inst.op() || earlier.type() != inst.type() || earlier.marks() != inst.marks()) return false;
-  if ((earlier.is_decorated() || inst.is_decorated()) && !same_decorations(earlier.first_note(), inst.first_note()))
-    return false;
-  if (inst.is(Op::Load)) return earlier.arg(0) == inst.arg(0);
-  if (inst.has(Trait::Commutative) && earlier.arg(0) == inst.arg(1) && earlier.arg(1) == inst.arg(0)) return true;
-  if (earlier.arg_count() != inst.arg_count()) return false;
-  for (std::uint32_t i = 0; i < inst.arg_count(); ++i)
-    if (earlier.arg(i) != inst.arg(i)) return false;
-  return true;
+  if (!inst.is(Op::Load)) return compute_the_same(earlier, inst);
+  return holds(earlier, inst.arg(0), inst.type()) && (earlier.is(Op::Store) || earlier.marks() == inst.marks());
 }
 
 }  // namespace
+
+bool compute_the_same(Inst a, Inst b) {
+  if (a.op() != b.op() || a.type() != b.type() || a.marks() != b.marks() || a.arg_count() != b.arg_count())
+    return false;
+  if ((a.is_decorated() || b.is_decorated()) && !same_decorations(a.first_note(), b.first_note())) return false;
+  if (a.has(Trait::Commutative) && a.arg(0) == b.arg(1) && a.arg(1) == b.arg(0)) return true;
+  for (std::uint32_t i = 0; i < a.arg_count(); ++i)
+    if (a.arg(i) != b.arg(i)) return false;
+  return true;
+}
 
 // The entry that matches, whether in scope or not, or else the empty one where it belongs.
 template <class Matches>

@@ -11,6 +11,9 @@
 
 namespace nacre::opt {
 
+/// Whether two instructions have the same operation, type, marks, decorations and operands.
+bool compute_the_same(Inst a, Inst b);
+
 class ValueTable {
  public:
   explicit ValueTable(const OpenScopes& scopes) : scopes_(scopes) {}

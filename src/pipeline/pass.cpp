@@ -42,6 +42,14 @@ std::string_view PassArguments::text(std::string_view name) const {
   return declared.default_value;
 }
 
+std::vector<std::string_view> PassArguments::texts(std::string_view name) const {
+  const PassOption& declared = option(name);
+  std::vector<std::string_view> all;
+  for (auto given = values_.rbegin(); given != values_.rend(); ++given)
+    if (given->first == &declared) all.emplace_back(given->second);
+  return all;
+}
+
 std::uint32_t PassArguments::number(std::string_view name) const {
   const std::optional<std::uint32_t> value = to_number(text(name));
   if (!value) throw Error(concat("pass '", pass_->name, "' needs a number for option '", name, "'"));

@@ -46,7 +46,7 @@ class ListParser {
     if (!accept('(') || accept(')')) return arguments;
     do {
       const std::string_view name = take_word("the name of an option");
-      arguments.set(name, accept('=') ? take_word("a value") : "true");
+      arguments.set(name, accept('=') ? take_word("a value", ",() \t\r\n") : "true");
     } while (accept(','));
     if (!accept(')')) fail("')'");
     return arguments;
@@ -62,9 +62,9 @@ class ListParser {
     return true;
   }
 
-  std::string_view take_word(std::string_view description) {
+  std::string_view take_word(std::string_view description, std::string_view enders = ",()= \t\r\n") {
     skip_space();
-    const std::size_t end = std::min(list_.find_first_of(",()= \t\r\n", position_), list_.size());
+    const std::size_t end = std::min(list_.find_first_of(enders, position_), list_.size());
     if (end == position_) fail(description);
     const std::size_t start = std::exchange(position_, end);
     return list_.substr(start, end - start);
