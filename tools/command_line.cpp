@@ -1,68 +1,173 @@
-// The flags of each subcommand.
+#include "command_line.hpp"
+
 #include <CLI/CLI.hpp>
-#include <csignal>
-#include <cstdio>
+#include <algorithm>
+#include <charconv>
 
 #include "files.hpp"
-#include "nacre/tool.hpp"
-#include "options.hpp"
+#include "nacre/suggest.hpp"
 
-namespace nacre {
-namespace tool {
+namespace nacre::tool {
 namespace {
 
-constexpr const char* input_help = "SPIR-V or text IR; - is standard input";
-constexpr const char* output_help = "Where to write; - is standard output";
-
-void add_opt(CLI::App& app, OptCommand& command, const PassRegistry& registry) {
-  CLI::App& opt = *app.add_subcommand("opt", "Run passes on a shader. With none, read it and write it");
-  opt.add_option("input", command.input, input_help);
-  opt.add_option("-o,--output", command.output, output_help);
-  opt.add_flag("-O", command.optimize, "Optimise, after any --passes");
-  opt.add_option("--passes", command.passes, "Passes to run: a,b(option=value),repeat(c,d)")->allow_extra_args(false);
-  opt.add_flag("--trim-interface", command.trim_interface, "Remove unused inputs, outputs and resources");
-  opt.add_option("--emit", command.emit, "The output's form; spirv by default")->check(CLI::IsMember({"spirv", "ir"}));
-  opt.add_flag("--check", command.check, "Validate after each pass, and prove its progress true");
-  opt.add_flag("--stats", command.stats, "Print counts before and after, on standard error");
-  opt.add_flag("--print-progress", command.print_progress, "Say what each pass did, on standard error");
-  opt.add_flag("--list-passes", command.list_passes, "List the passes and their options");
-  opt.footer("Examples:\n  nacre opt -O in.spv -o out.spv\n  nacre opt --passes=inline,simplify --emit=ir in.spv -o -");
-  opt.callback([&] { run_opt(command, registry); });
+std::vector<std::string_view> split(std::string_view list, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t end = 0; end != std::string_view::npos; list.remove_prefix(std::min(end + 1, list.size()))) {
+    end = list.find(separator);
+    parts.push_back(list.substr(0, end));
+  }
+  return parts;
 }
 
-void add_print(CLI::App& app, PrintCommand& command) {
-  CLI::App& print = *app.add_subcommand("print", "Print a shader as text IR");
-  print.add_option("input", command.input, input_help)->required();
-  print.add_option("-o,--output", command.output, output_help);
-  print.footer("Example:\n  nacre print in.spv");
-  print.callback([&] { run_print(command); });
-}
+std::string quoted_name(std::string_view names) { return "'" + std::string(split(names, ',').back()) + "'"; }
 
-}  // namespace
-}  // namespace tool
+bool is_positional(const Flag& flag) { return !flag.names.starts_with('-'); }
 
-int run_tool(int argc, const char* const* argv, const PassRegistry& registry) {
-  std::signal(SIGPIPE, SIG_IGN);  // a closed pipe is then an error like any other
-  CLI::App app("Nacre, a shader compiler middle end", "nacre");
-  app.set_version_flag("--version", "nacre " NACRE_VERSION);
-  app.require_subcommand(1);
-  tool::OptCommand opt;
-  tool::add_opt(app, opt, registry);
-  tool::PrintCommand print;
-  tool::add_print(app, print);
-
-  try {
-    app.parse(argc, argv);
-    return 0;
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 1;
-  } catch (const tool::Failure& failure) {
-    std::fprintf(stderr, "%s\n", failure.error.describe(failure.file == "-" ? "standard input" : failure.file).c_str());
-    return failure.status;
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "nacre: error: %s\n", error.what());
-    return 1;
+void declare(CLI::App& app, const Flag& flag) {
+  const auto take = [&flag](const CLI::results_t& values) {
+    if (flag.value_name.empty() && values.back() != "true")
+      throw CLI::ValidationError(quoted_name(flag.names) + " takes no value");
+    for (const std::string& value : values) flag.take(value);
+    return true;
+  };
+  CLI::Option& option = *app.add_option(std::string(flag.names), take, "");
+  option.required(flag.is_required);
+  if (flag.value_name.empty()) option.expected(0);
+  if (!flag.may_repeat) return;
+  option.multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  if (is_positional(flag)) {
+    option.expected(1, -1)->allow_extra_args();
+  } else {
+    option.trigger_on_parse();
   }
 }
 
-}  // namespace nacre
+}  // namespace
+
+Flag& CommandLine::add(std::string_view names, bool& is_given, std::string_view help) {
+  return add({names, {}, help, [&is_given](const std::string&) { is_given = true; }, true});
+}
+
+Flag& CommandLine::add(std::string_view names, std::string_view value_name, std::string& value, std::string_view help) {
+  const auto take = [this, names, value_name, &value](const std::string& given) {
+    const std::vector<std::string_view> choices = split(value_name, '|');
+    if (choices.size() > 1 && std::ranges::find(choices, given) == choices.end())
+      fail(quoted_name(names) + " takes " + std::string(value_name) + ", not '" + given + "'");
+    value = given;
+  };
+  return add({names, value_name, help, take});
+}
+
+Flag& CommandLine::add(std::string_view names, std::string_view value_name, std::vector<std::string>& values,
+                       std::string_view help) {
+  return add({names, value_name, help, [&values](const std::string& given) { values.push_back(given); }, true});
+}
+
+Flag& CommandLine::add(std::string_view names, std::string_view value_name, std::uint32_t& number,
+                       std::string_view help) {
+  const auto take = [this, names, &number](const std::string& given) {
+    const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), number);
+    if (error != std::errc() || end != given.data() + given.size())
+      fail(quoted_name(names) + " takes a whole number below 2^32, not '" + given + "'");
+  };
+  return add({names, value_name, help, take});
+}
+
+void CommandLine::parse() {
+  const auto answer = [](std::string_view text) {
+    write_file("-", text);
+    throw Answered();
+  };
+  add({"-h,--help", {}, "Print this help and exit", [&](const std::string&) { answer(help()); }, true});
+  add({"--version", {}, "Print the version and exit", [&](const std::string&) { answer(version_line()); }, true});
+  std::vector<std::string> words = expand_aliases();
+  std::ranges::reverse(words);  // as CLI11 takes them
+
+  CLI::App app;
+  app.set_help_flag();
+  // Declaring all the others would take longer than optimising a small shader does.
+  for (const Flag& flag : flags_)
+    if (flag.is_used || flag.is_required || is_positional(flag)) declare(app, flag);
+  try {
+    app.parse(words);
+  } catch (const CLI::ParseError& error) {
+    fail(error.what());
+  }
+}
+
+// CLI11's own differs between its versions, and the newer ones reflow the examples.
+std::string CommandLine::help() const {
+  constexpr std::size_t column = 26;
+  std::string usage = "Usage: " + name_ + " [OPTIONS]";
+  std::string arguments;
+  std::string options;
+  for (const Flag& flag : flags_) {
+    std::string row = "  " + std::string(flag.names);
+    if (is_positional(flag)) {
+      if (flag.may_repeat) row += "...";
+      usage += flag.is_required ? row.substr(1) : " [" + row.substr(2) + "]";
+    } else if (!flag.value_name.empty()) {
+      row.append(" ").append(flag.value_name);
+    }
+    row += row.size() + 2 > column ? '\n' + std::string(column, ' ') : std::string(column - row.size(), ' ');
+    (is_positional(flag) ? arguments : options).append(row).append(flag.help).append("\n");
+  }
+  return std::string(summary_) + "\n" + usage + (arguments.empty() ? "\n" : "\n\nArguments:\n") + arguments +
+         "\nOptions:\n" + options + "\n" + std::string(footer_) + "\n";
+}
+
+void CommandLine::fail(const std::string& message) const { throw Failure{name_, Error(message)}; }
+
+Flag* CommandLine::find(std::string_view name) {
+  for (Flag& flag : flags_) {
+    const std::size_t comma = flag.names.find(',');
+    if (flag.names.substr(0, comma) == name || flag.names.substr(comma + 1) == name) return &flag;
+  }
+  return nullptr;
+}
+
+// Also finds the flags that do not exist, which CLI11 would take for several short ones.
+std::vector<std::string> CommandLine::expand_aliases() {
+  std::vector<std::string> expanded;
+  const auto keep = [&] {
+    expanded.push_back(std::move(words_.front()));
+    words_.pop_front();
+  };
+  for (bool flags_ended = false; !words_.empty();) {
+    const std::string word = words_.front();
+    if (flags_ended || !word.starts_with('-') || word == "-" || word == "--") {
+      flags_ended = flags_ended || word == "--";
+      // CLI11 reads [a,b] as a list.
+      if (word.starts_with('[') && word.ends_with(']')) words_.front() = "./" + word;
+      keep();
+      continue;
+    }
+    if (aliases_.expand != nullptr && aliases_.expand(words_)) continue;
+    const std::string name = word.substr(0, word.find('='));
+    Flag* flag = find(name);
+    if (flag == nullptr) {  // as in -j4
+      flag = find(word.substr(0, 2));
+      if (flag == nullptr || flag->value_name.empty()) fail_unknown(name);
+    }
+    flag->is_used = true;
+    keep();
+    if (flag->value_name.empty() || (word.size() > 2 && word[1] != '-')) continue;
+    if (word == name + '=' || (word == name && words_.empty()))
+      fail("'" + name + "' needs a value: " + std::string(flag->value_name));
+    if (word == name) keep();
+  }
+  return expanded;
+}
+
+void CommandLine::fail_unknown(std::string_view name) const {
+  std::vector<std::string_view> names;
+  for (const Flag& flag : flags_)
+    if (!is_positional(flag)) std::ranges::copy(split(flag.names, ','), std::back_inserter(names));
+  if (aliases_.names != nullptr) std::ranges::copy(aliases_.names(), std::back_inserter(names));
+  const std::string suggestion = did_you_mean(name, names);
+  fail("there is no flag '" + std::string(name) + "'" + (suggestion.empty() ? "; see --help" : suggestion));
+}
+
+std::string_view version_line() { return "nacre " NACRE_VERSION "\n"; }
+
+}  // namespace nacre::tool

@@ -9,11 +9,13 @@
 
 namespace nacre::tool {
 
-/// An error together with the file that it is about. main() prints it and exits with `status`.
+/// An error together with the file that it is about. run_tool() prints it and exits with `status`.
 struct Failure {
   std::string file;
   Error error;
   int status = 1;
+
+  std::string describe() const { return error.describe(file == "-" ? "standard input" : file); }
 };
 
 /// The value, or a Failure about `file`.
@@ -26,7 +28,9 @@ T unwrap(Result<T> result, const std::string& file) {
 std::string read_file(const std::string& path);
 Shader read_shader(const std::string& path);
 
-/// Writes the whole file or leaves it as it was.
+/// Writes the whole file or leaves it as it was, even when the command is interrupted.
 void write_file(const std::string& path, std::string_view bytes);
+/// Writes to standard error, in one piece.
+void report(std::string_view text);
 
 }  // namespace nacre::tool

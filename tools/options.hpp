@@ -1,32 +1,33 @@
-// What each subcommand is asked to do. command_line.cpp fills these in, and is the only file that
-// needs CLI11.
+// The flags that say which passes to run, which several subcommands share.
 #pragma once
 
-#include <string>
+#include <functional>
 #include <vector>
 
-#include "nacre/pass.hpp"
+#include "command_line.hpp"
+#include "nacre/optimize.hpp"
 
 namespace nacre::tool {
 
-struct OptCommand {
-  std::string input;
-  std::string output;
-  std::vector<std::string> passes;
-  std::string emit = "spirv";
-  bool optimize = false;
-  bool trim_interface = false;
-  bool check = false;
-  bool stats = false;
-  bool print_progress = false;
-  bool list_passes = false;
-};
-void run_opt(const OptCommand& command, const PassRegistry& registry);
+/// Passes run in the order of their flags. A setting holds for all of them, wherever it stands.
+class PassFlags {
+ public:
+  PassFlags(CommandLine& line, const PassRegistry& registry);
+  PassFlags(const PassFlags&) = delete;
+  PassFlags& operator=(const PassFlags&) = delete;
 
-struct PrintCommand {
-  std::string input;
-  std::string output = "-";
+  /// Once the line has been parsed.
+  Pipeline pipeline() const;
+
+ private:
+  /// Makes the passes of one use of a flag from its value. It runs when all settings are known.
+  using MakePasses = std::function<Pipeline(const std::string& value)>;
+  void add_step_flag(std::string_view names, std::string_view value_name, std::string_view help, MakePasses make);
+
+  CommandLine& line_;
+  std::vector<std::function<Pipeline()>> steps_;
+  OptimizeOptions optimize_;
+  bool trim_interface_ = false;
 };
-void run_print(const PrintCommand& command);
 
 }  // namespace nacre::tool

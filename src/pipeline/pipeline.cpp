@@ -1,15 +1,17 @@
 // Building pipelines, in code or from a list of names.
 #include "nacre/pipeline.hpp"
 
+#include "nacre/suggest.hpp"
 #include "support/message.hpp"
 
 namespace nacre {
 namespace {
 
 const Pass& find_pass(const PassRegistry& registry, std::string_view name) {
-  const Pass* pass = registry.find(name);
-  if (pass == nullptr) throw Error(concat("there is no pass named '", name, "'"));
-  return *pass;
+  if (const Pass* pass = registry.find(name)) return *pass;
+  std::vector<std::string_view> names;
+  for (const Pass* pass : registry.all()) names.push_back(pass->name);
+  throw Error(concat("there is no pass named '", name, "'", did_you_mean(name, names)));
 }
 
 class ListParser {
