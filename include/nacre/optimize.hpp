@@ -26,6 +26,8 @@ struct OptimizeOptions {
   std::optional<std::string> entry_point = {};
   /// Passes, or steps of `simplify`, to leave out.
   std::vector<std::string> skip = {};
+  /// As in SimplifyOptions.
+  bool fast_math = false;
 };
 
 /// The passes of -O. Throws an Error if `skip` names something that -O does not run.
@@ -42,6 +44,9 @@ struct SimplifyOptions {
   bool number_values = true;
   bool remove_dead_branches = true;
   bool remove_trivial_phis = true;
+  bool apply_rules = true;
+  /// Also apply the rules that are true of real numbers but not of floats. docs/rules.md says where.
+  bool fast_math = false;
   /// Promote variables that hold images and samplers even where that takes phis, which Vulkan
   /// forbids. check_resources_are_direct() must follow.
   bool promote_handles = false;

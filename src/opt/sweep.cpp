@@ -10,6 +10,7 @@
 #include "opt/forward_loads.hpp"
 #include "opt/phis.hpp"
 #include "opt/promote_variables.hpp"
+#include "opt/rules/matcher.hpp"
 
 namespace nacre {
 namespace opt {
@@ -26,7 +27,8 @@ class Simplifier::Sweep final : Rewriter {
         promoter_(memory_, scopes_, *this),
         forwarder_(shader, memory_, values_, *this),
         phis_(scopes_),
-        folder_(shader) {}
+        folder_(shader),
+        rules_(shader, folder_, options.fast_math) {}
 
   void run(Function function) {
     if (!function.has_body()) return;
@@ -84,6 +86,8 @@ class Simplifier::Sweep final : Rewriter {
     } else if (options_.fold_constants && has_constant_operands(inst)) {
       if (const Value result = folder_.fold(inst)) return result;
     }
+    if (options_.apply_rules)
+      if (const Value result = rules_.apply(inst)) return result;
     return number(inst);
   }
 
@@ -285,6 +289,7 @@ class Simplifier::Sweep final : Rewriter {
   LoadForwarder forwarder_;
   PhiSimplifier phis_;
   ConstantFolder folder_;
+  rules::Matcher rules_;
   PodVector<RecordedEdge> recorded_;
   PodVector<Edge> edges_;
   PodVector<Value> learned_;

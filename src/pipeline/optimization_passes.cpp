@@ -21,10 +21,12 @@ constexpr std::array sweep_steps = {
     SweepStep{"remove-dead-branches", &SimplifyOptions::remove_dead_branches, "Remove dead and needless control flow"},
     SweepStep{"remove-trivial-phis", &SimplifyOptions::remove_trivial_phis,
               "Remove phis that have one value, or repeat another"},
+    SweepStep{"apply-rules", &SimplifyOptions::apply_rules, "Apply algebraic identities"},
 };
 
 constexpr auto simplify_options = [] {
-  std::array<PassOption, sweep_steps.size() + 1> options{};
+  std::array<PassOption, sweep_steps.size() + 2> options{};
+  options[sweep_steps.size()] = {"fast-math", OptionType::Flag, "false", "Also apply the inexact rules for floats"};
   options.back() = {"promote-handles", OptionType::Flag, "false",
                     "Promote images and samplers even where that takes phis"};
   for (std::size_t i = 0; i < sweep_steps.size(); ++i)
@@ -35,6 +37,7 @@ constexpr auto simplify_options = [] {
 void run_simplify(Shader& shader, const PassArguments& arguments) {
   SimplifyOptions options;
   for (const SweepStep& step : sweep_steps) options.*step.is_on = arguments.flag(step.name);
+  options.fast_math = arguments.flag("fast-math");
   options.promote_handles = arguments.flag("promote-handles");
   simplify(shader, options);
 }
@@ -109,6 +112,7 @@ constexpr std::array passes = {
     step_alone<4>(),
     step_alone<5>(),
     step_alone<6>(),
+    step_alone<7>(),
     Pass{"propagate-array-copies", without_options<propagate_array_copies>,
          "Index read-only memory itself, not a local copy of it"},
     Pass{"unroll-loops", run_unroll, "Unroll loops with a known trip count", unroll_options},

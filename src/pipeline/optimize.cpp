@@ -74,7 +74,7 @@ Pipeline optimization_pipeline(const OptimizeOptions& options) {
   const bool legalizes = options.legalize_hlsl;
   const auto add_cleanup = [&](Pipeline& pipeline, bool promotes_handles) {
     plan.add(pipeline, "split-variables");
-    plan.add(pipeline, "simplify", {{"promote-handles", promotes_handles}});
+    plan.add(pipeline, "simplify", {{"promote-handles", promotes_handles}, {"fast-math", options.fast_math}});
     plan.add(pipeline, "remove-dead-code");
   };
 
