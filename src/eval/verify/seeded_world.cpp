@@ -1,0 +1,159 @@
+// Real shaders index, divide and loop by their data, so most seeds give small integers and modest
+// floats. A few give what breaks wrong algebra: large integers, signed zeros, infinities and NaNs.
+#include "eval/verify/seeded_world.hpp"
+
+#include <algorithm>
+
+#include "ir/grammar.hpp"
+#include "support/bits.hpp"
+
+namespace nacre::eval {
+namespace {
+
+// How the inputs of invocations relate. Those that are alike or near mostly take the same branches.
+enum class Spread : std::uint8_t { Alike, Near, Apart };
+
+struct Flavor {
+  std::int32_t least_integer;
+  std::uint32_t integers;
+  double least_float;
+  double floats;
+  // Out of 8, the shares that are the shader's constants, round floats, and extreme.
+  std::uint32_t telling;
+  std::uint32_t round;
+  std::uint32_t extreme;
+  Spread spread;
+};
+
+// An odd number of them, so that each meets each specialisation.
+constexpr Flavor flavors[] = {
+    {1, 3, 0, 1, 0, 0, 0, Spread::Near},         {0, 4, -1, 2, 0, 0, 0, Spread::Apart},
+    {0, 2, 0, 2, 0, 1, 0, Spread::Alike},        {0, 8, -2, 4, 3, 0, 0, Spread::Near},
+    {1, 32, 0, 8, 0, 0, 0, Spread::Apart},       {0, 3, -2, 4, 1, 4, 0, Spread::Apart},
+    {-4, 12, -8, 16, 0, 2, 2, Spread::Apart},    {0, 256, 0, 1, 2, 0, 0, Spread::Near},
+    {0, 2, -1, 2, 5, 2, 0, Spread::Alike},       {1, 2, 0, 0.25, 0, 0, 0, Spread::Apart},
+    {0, 4096, -50, 200, 1, 0, 3, Spread::Alike}, {0, 6, 0, 1.5, 2, 1, 0, Spread::Near},
+    {0, 16, -0.5, 2, 1, 0, 0, Spread::Apart},
+};
+
+const Flavor& flavor_of(std::uint32_t seed) { return flavors[seed % std::size(flavors)]; }
+
+// Draws small numbers from the bits of a hash.
+class Dice {
+ public:
+  explicit Dice(std::uint64_t random) : state_(random) {}
+  std::uint64_t roll(std::uint64_t sides) { return (state_ = mix(state_, 1)) % sides; }
+  bool chance(std::uint32_t eighths) { return eighths != 0 && roll(8) < eighths; }
+  double fraction() { return static_cast<double>(roll(1U << 24U) + 1) * 0x1p-24; }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace
+
+TellingConstants::TellingConstants(const Shader& shader) {
+  const auto add = [&](Value constant) {
+    if (constant.is(Op::ConstantComposite) && constant.arg_count() != 0) constant = constant.arg(0);
+    if (!constant.is(Op::Constant)) return;
+    const Shape shape = Shape::of(constant.type());
+    if (shape.scalar == Scalar::Int) integers.push_back(sign_extend(constant.bits(), shape.width));
+    if (shape.scalar == Scalar::Float) floats.push_back(float_value(constant.bits(), shape.width));
+  };
+  walk(shader, [&](Inst inst) {
+    const grammar::Typing typing = grammar::shape_of(inst.op()).typing;
+    if (typing == grammar::Typing::IntCompare || typing == grammar::Typing::FloatCompare || inst.is(Op::BitwiseAnd))
+      for (const Value arg : inst.args()) add(arg);
+    if (!inst.is(Op::Switch)) return;
+    for (const Region region : inst.regions())
+      for (const Value selector : region.args()) add(selector);
+  });
+}
+
+SeededWorld::SeededWorld(std::uint32_t seed, const TellingConstants& constants, bool varies_specialization)
+    : seed_(seed), constants_(&constants), varies_specialization_(varies_specialization) {}
+
+Lane SeededWorld::invent_integer(std::uint64_t random, std::uint32_t width) const {
+  const Flavor& flavor = flavor_of(seed_);
+  const std::vector<std::int64_t>& telling = constants_->integers;
+  Dice dice(random);
+  if (!telling.empty() && dice.chance(flavor.telling)) return static_cast<Lane>(telling[dice.roll(telling.size())]);
+  if (dice.chance(flavor.extreme)) {
+    const Lane ones = low_mask(width);
+    // Untyped buffers hold their floats as integers.
+    const Lane extremes[] = {ones,   ones >> 1U, ones ^ ones >> 1U,
+                             random, random,     nearest_float(dice.fraction() * 4, 32)};
+    return extremes[dice.roll(std::size(extremes))];
+  }
+  return static_cast<Lane>(flavor.least_integer) + dice.roll(flavor.integers);
+}
+
+double SeededWorld::invent_float(std::uint64_t random) const {
+  const Flavor& flavor = flavor_of(seed_);
+  const std::vector<double>& telling = constants_->floats;
+  Dice dice(random);
+  if (!telling.empty() && dice.chance(flavor.telling)) return telling[dice.roll(telling.size())];
+  if (flavor.least_integer < 0 && dice.chance(flavor.extreme)) {
+    constexpr double extremes[] = {0.0, -0.0, -0.0, INFINITY, -INFINITY, NAN, 1e30, -1e-30};
+    return extremes[dice.roll(std::size(extremes))];
+  }
+  const double value = flavor.least_float + dice.fraction() * flavor.floats;
+  return dice.chance(flavor.round) ? std::floor(value * 2) / 2 : value;
+}
+
+Lane SeededWorld::invent(std::uint64_t key, Leaf leaf) {
+  const std::uint64_t random = mix(key, seed_);
+  switch (leaf.kind) {
+    case Leaf::Bool: return random & 1U;
+    case Leaf::Int: return invent_integer(random, leaf.width) & low_mask(leaf.width);
+    case Leaf::Float: return nearest_float(invent_float(random), leaf.width);
+    case Leaf::Handle: return random;
+    case Leaf::Address: return random >> 24U << 16U;
+    default: return 0;
+  }
+}
+
+Lane SeededWorld::input(const Place& place, Leaf leaf, std::uint32_t invocation) {
+  const Spread spread = flavor_of(seed_).spread;
+  const Lane bits = invent(mix(place.hash(), spread == Spread::Apart ? invocation : 0), leaf);
+  if (spread != Spread::Near || leaf.kind != Leaf::Float || invocation == 0) return bits;
+  const double nudge = Dice(mix(place.hash(), invocation)).fraction() / 64;
+  return nearest_float(float_value(bits, leaf.width) + nudge, leaf.width);
+}
+
+// These often size arrays and workgroups, so an integer stays small or near its default.
+Lane SeededWorld::specialize(std::uint32_t id, Leaf leaf, Lane fallback) {
+  const std::uint32_t round = seed_ / seeds_per_specialization;
+  Dice dice(mix(round, id));
+  if (!varies_specialization_ || round == 0 || dice.chance(2)) return fallback;
+  if (leaf.kind == Leaf::Bool) return fallback ^ (round % 2 != 0 ? 1 : dice.roll(2));
+  if (leaf.kind == Leaf::Float) return nearest_float(dice.fraction() * 2, leaf.width);
+  return round % 2 != 0 ? fallback + 1 + dice.roll(3) : dice.roll(4) + (fallback > 1 ? 1 : 0);
+}
+
+void SeededWorld::fetch(const Place& place, std::uint64_t offset, Leaf leaf, Byte* bytes) {
+  Memory& memory = first_contents_.try_emplace(place, place).first->second;
+  std::optional<Lane> bits;
+  for (std::uint32_t i = 0; i < leaf.bytes(); ++i) {
+    Byte& byte = memory.at(offset + i);
+    if (!byte.has(Byte::Present)) {
+      if (!bits) bits = invent(mix(place.hash(), offset), leaf);
+      byte = {static_cast<std::uint8_t>(*bits >> 8 * i), Byte::Present, 0, 0, 0};
+    }
+    bytes[i] = byte;
+  }
+}
+
+std::uint64_t SeededWorld::buffer_size(const Place& place, std::uint64_t offset, std::uint64_t stride) {
+  const std::uint64_t descriptor = offset / descriptor_stride;
+  Dice dice(mix(mix(place.hash(), descriptor), seed_));
+  const std::uint64_t length = 1 + dice.roll(dice.chance(4) ? 8 : 256);
+  return sizes_.try_emplace({place, descriptor}, offset % descriptor_stride + length * stride).first->second;
+}
+
+Byte SeededWorld::first_contents(const Place& place, std::uint64_t offset) const {
+  const auto found = first_contents_.find(place);
+  return found != first_contents_.end() ? found->second.get(offset) : Byte{};
+}
+
+}  // namespace nacre::eval

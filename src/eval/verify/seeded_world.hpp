@@ -1,0 +1,50 @@
+// Inputs, buffers and specialisation constants that are made up from a seed.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "eval/interpreter/memory.hpp"
+
+namespace nacre::eval {
+
+/// The constants that a shader compares with. Data that holds them reaches more of its code.
+struct TellingConstants {
+  explicit TellingConstants(const Shader& shader);
+
+  std::vector<std::int64_t> integers;
+  std::vector<double> floats;
+};
+
+/// Memory has no bounds. A scalar gets a value that suits the type of its first access, and keeps it
+/// for every later run in this world, so two modules that read it as different types still agree.
+class SeededWorld : public World {
+ public:
+  /// Runs of this many seeds specialise alike, and so can share a Machine.
+  static constexpr std::uint32_t seeds_per_specialization = 4;
+
+  SeededWorld(std::uint32_t seed, const TellingConstants& constants, bool varies_specialization);
+
+  bool is_real() const override { return false; }
+  Lane specialize(std::uint32_t id, Leaf leaf, Lane fallback) override;
+  void fetch(const Place& place, std::uint64_t offset, Leaf leaf, Byte* bytes) override;
+  std::uint64_t buffer_size(const Place& place, std::uint64_t offset, std::uint64_t stride) override;
+  bool joins_aliased_buffers() const override { return seed_ / seeds_per_specialization % 2 != 0; }
+  Lane input(const Place& place, Leaf leaf, std::uint32_t invocation) override;
+  Lane invent(std::uint64_t key, Leaf leaf) override;
+
+  /// What a byte held before any run, if one has touched it.
+  Byte first_contents(const Place& place, std::uint64_t offset) const;
+
+ private:
+  Lane invent_integer(std::uint64_t random, std::uint32_t width) const;
+  double invent_float(std::uint64_t random) const;
+
+  std::uint32_t seed_;
+  const TellingConstants* constants_;
+  bool varies_specialization_;
+  std::map<Place, Memory> first_contents_;
+  std::map<std::pair<Place, std::uint64_t>, std::uint64_t> sizes_;
+};
+
+}  // namespace nacre::eval

@@ -1,0 +1,67 @@
+#include "nacre/verify.hpp"
+
+#include "eval/verify/reference.hpp"
+#include "support/message.hpp"
+
+namespace nacre {
+namespace {
+
+template <class Compare>
+Verdict judge(Compare&& compare) {
+  Result<Verdict> result = capture_errors(compare);
+  if (result) return std::move(result).value();
+  Verdict verdict;
+  verdict.message = result.error().message();
+  return verdict;
+}
+
+}  // namespace
+
+std::string Verdict::describe() const {
+  if (outcome == Outcome::Different) return concat("different: ", message, " (seed ", seed, ')');
+  if (outcome == Outcome::CouldNotJudge) return concat("could not judge: ", message);
+  return concat("same: ", values_compared, " values agree in ", runs, " runs, which executed ",
+                static_cast<int>(share_run * 100), "% of the code");
+}
+
+Verdict verify(const Shader& first, const Shader& second, const VerifyOptions& options) {
+  return judge([&] { return eval::Reference(first, options).compare(second); });
+}
+
+struct VerifyingObserver::State {
+  Shader original;
+  VerifyOptions options;
+  std::optional<eval::Reference> reference = {};
+  std::optional<Verdict> verdict = {};
+  std::string guilty_pass = {};
+
+  void compare(const Shader& shader) {
+    verdict = judge([&] {
+      if (!reference) reference.emplace(original, options);
+      return reference->compare(shader);
+    });
+  }
+};
+
+VerifyingObserver::VerifyingObserver(const Shader& original, const VerifyOptions& options)
+    : state_(new State{original, options}) {}
+
+VerifyingObserver::~VerifyingObserver() = default;
+
+void VerifyingObserver::after_pass(const Shader& shader, const PassReport& report) {
+  if (!report.changed) return;
+  state_->compare(shader);
+  if (verdict().outcome != Outcome::Different) return;
+  state_->guilty_pass = report.pass.name;
+  throw Error(concat("pass '", report.pass.name, "' changed what the shader does: ", verdict().message, " (seed ",
+                     verdict().seed, ')'));
+}
+
+const Verdict& VerifyingObserver::verdict() {
+  if (!state_->verdict) state_->compare(state_->original);
+  return state_->verdict.value();
+}
+
+const std::string& VerifyingObserver::guilty_pass() const { return state_->guilty_pass; }
+
+}  // namespace nacre
