@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <filesystem>
 #include <system_error>
 
@@ -42,12 +43,25 @@ bool write_all(int descriptor, std::string_view bytes) {
   return true;
 }
 
+// The file that `path` stands for, which need not exist yet.
+std::filesystem::path follow_links(const std::string& path) {
+  constexpr unsigned most_links = 40;
+  std::filesystem::path target = path;
+  for (unsigned links = 0; links <= most_links; ++links) {
+    std::error_code is_no_link;
+    const std::filesystem::path next = std::filesystem::read_symlink(target, is_no_link);
+    if (is_no_link) return target;
+    target = target.parent_path() / next;
+  }
+  errno = ELOOP;
+  fail(path, "cannot write");
+}
+
 // A new file takes the old one's place in one step, so no reader and no crash sees half of it.
 void replace_file(const std::string& path, std::string_view bytes, const struct stat* old) {
-  std::error_code error;
-  const std::string target = old != nullptr ? std::filesystem::canonical(path, error).string() : path;  // keep a link
-  const std::string stem =
-      (std::filesystem::path(target).parent_path() / ".nacre-").string() + std::to_string(::getpid());
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error like a full disk
+  const std::filesystem::path target = follow_links(path);
+  const std::string stem = (target.parent_path() / ".nacre-").string() + std::to_string(::getpid());
   std::string temporary;
   int number = -1;
   for (unsigned attempt = 0; number < 0; ++attempt) {

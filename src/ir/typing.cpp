@@ -9,6 +9,7 @@ namespace {
 using grammar::Typing;
 
 constexpr std::uint32_t undefined_lane = 0xffffffff;
+constexpr const char* kernel_fault = "this is an OpenCL kernel, and Nacre reads only Vulkan and OpenGL shaders";
 
 const char* unless(bool holds, const char* fault) { return holds ? nullptr : fault; }
 
@@ -164,6 +165,19 @@ const char* check_byte_address(Inst inst) {
   return unless(inst.arg(1).type().is_int(), "the offset is not an integer");
 }
 
+// For operations with no rules of their own: what would mislead the passes about memory and liveness.
+const char* check_any(Inst inst) {
+  const bool is_arithmetic =
+      inst.has(Trait::Speculatable) &&
+      !inst.is(Op::Bitcast, Op::ConvertPtrToU, Op::ConvertUToPtr, Op::CompositeConstructReplicateEXT);
+  if (is_arithmetic && inst.type().is_pointer()) return "the result's type does not suit the operation";
+  for (const Value arg : inst.args()) {
+    if (is_arithmetic && arg.type().is_pointer()) return "an operand's type does not suit the operation";
+    if (arg.type().is_void() && !arg.is(Op::Function)) return "an operand has no value, as its type is void";
+  }
+  return nullptr;
+}
+
 const char* check_other(Inst inst) {
   switch (inst.op()) {
     case Op::Load:
@@ -215,7 +229,7 @@ const char* check_other(Inst inst) {
     case Op::Return: return unless(inst.function().type().is_void(), "the function must return a value");
     case Op::ReturnValue:
       return unless(inst.arg(0).type() == inst.function().type(), "the value's type is not the function's");
-    default: return nullptr;
+    default: return check_any(inst);
   }
 }
 
@@ -273,6 +287,13 @@ const char* find_type_fault(Inst inst) {
   return nullptr;
 }
 
+const char* find_location_fault(Inst marker) {
+  for (const Value arg : marker.args(2))
+    if (!arg.is_global() || !(arg.is(Op::Constant) || is_debug_info(arg)))
+      return "a debug scope or line names only constants and debug information from outside functions";
+  return nullptr;
+}
+
 const char* find_declaration_fault(Inst declaration) {
   if (declaration.has(Trait::Type)) return check_type(Type(declaration));
   switch (declaration.op()) {
@@ -283,7 +304,12 @@ const char* find_declaration_fault(Inst declaration) {
       for (const Value part : declaration.args())
         if (!part.has(Trait::Constant)) return "a part is not a constant";
       return check_parts(declaration);
-    case Op::EntryPoint: return unless(declaration.arg(1).is(Op::Function), "the entry point is not a function");
+    case Op::Capability: return unless(declaration.literal<Capability>(0) != Capability::Kernel, kernel_fault);
+    case Op::EntryPoint:
+      if (declaration.literal<ExecutionModel>(0) == ExecutionModel::Kernel) return kernel_fault;
+      for (const Value used : declaration.args(3))
+        if (!used.is(Op::Variable, Op::UntypedVariableKHR)) return "the interface lists what is not a variable";
+      return unless(declaration.arg(1).is(Op::Function), "the entry point is not a function");
     case Op::ExecutionMode:
     case Op::ExecutionModeId: return unless(declaration.arg(0).is(Op::Function), "the target is not a function");
     case Op::Variable:

@@ -2,7 +2,7 @@
 // pass meets an instruction that breaks them.
 #pragma once
 
-#include "nacre/value.hpp"
+#include "nacre/debug_info.hpp"
 
 namespace nacre {
 
@@ -10,6 +10,14 @@ namespace nacre {
 const char* find_type_fault(Inst inst);
 /// The same for a type, a constant or a module's variable.
 const char* find_declaration_fault(Inst declaration);
+/// The same for a DebugScope or DebugLine, which is to be part of a location.
+const char* find_location_fault(Inst marker);
+
+/// Whether a global may name globals that follow it.
+inline bool may_look_ahead(Inst inst) {
+  return inst.is(Op::ExtInstWithForwardRefsKHR) ||
+         (inst.is(Op::ExtInst) && inst.arg_count() > 1 && is_debug_info(inst));
+}
 
 /// Whether an operand of `op` may be a function.
 inline bool may_name_function(Op op) {

@@ -6,7 +6,6 @@
 #include "ir/register_rules.hpp"
 #include "ir/typing.hpp"
 #include "nacre/control_flow.hpp"
-#include "nacre/debug_info.hpp"
 #include "nacre/side_table.hpp"
 #include "support/message.hpp"
 
@@ -133,7 +132,7 @@ class Validator {
     if (exit.arg_count() != target.phi_count() + 1)
       fail(exit, concat("it passes ", exit.arg_count() - 1, " values, but its target takes ", target.phi_count()));
     for (std::uint32_t i = 0; i < target.phi_count(); ++i) {
-      check_use(exit, exit.passed(i));
+      check_phi_value(exit, exit.passed(i));
       require(exit.passed(i).type() == target.phi(i).type(), exit,
               "a value's type is not the one that its target takes");
     }
@@ -148,10 +147,15 @@ class Validator {
               "parameters of a loop's body and of a case, and no others, have a first value");
       check_result_type(phi, shown);
       if (entry_values == 0) continue;
-      check_use(shown, phi.arg(0));
+      check_phi_value(shown, phi.arg(0));
       require(phi.arg(0).type() == phi.type(), shown, "a parameter's first value has another type");
     }
     for (const Value phi : target.phis()) in_scope_[phi] = true;
+  }
+
+  void check_phi_value(Inst user, Value value) {
+    require(!value.is(Op::Function), user, "a function is no value");
+    check_use(user, value);
   }
 
   void close_phis(Value target) {
@@ -167,10 +171,7 @@ class Validator {
   void check_operands(Inst inst, Inst shown) {
     require(inst.has(Trait::Known), shown, "the operation is not in the grammar that Nacre was built with");
     check_result_type(inst, shown);
-    const bool may_look_ahead =
-        !all_declared_ && (inst.is(Op::ExtInstWithForwardRefsKHR) ||
-                           (inst.is(Op::ExtInst) && inst.arg_count() > 1 && is_debug_info(inst)));
-    check_against_grammar(inst, shown, may_look_ahead);
+    check_against_grammar(inst, shown, !all_declared_ && may_look_ahead(inst));
     for (const Value note : inst.notes())
       if (note.arg_count() != 0) check_against_grammar(note, shown, true);
     if (!inst.location()) return;
@@ -179,7 +180,7 @@ class Validator {
       if (part) check_against_grammar(part, shown, true);
   }
 
-  void check_against_grammar(Inst inst, Inst shown, bool may_look_ahead) {
+  void check_against_grammar(Inst inst, Inst shown, bool looks_ahead) {
     grammar::OperandWalk walk(inst.op());
     for (const Value arg : inst.args()) {
       require(walk.has_next(), shown, "it has too many operands");
@@ -188,7 +189,7 @@ class Validator {
                 "a function is no value");
         const bool is_physical_pointee = inst.is(Op::TypePointer) && Type(inst).depth() == 1 && arg.is(Op::TypeStruct);
         const bool is_declared = arg.is_global() && arg.owner() && !arg.is_removed();
-        if (!((may_look_ahead || is_physical_pointee) && is_declared)) check_use(shown, arg);
+        if (!((looks_ahead || is_physical_pointee) && is_declared)) check_use(shown, arg);
       } else {
         require(arg.is(walk.next_kind() == Kind::String ? Op::Text : Op::Literal), shown,
                 "an operand must be a literal");

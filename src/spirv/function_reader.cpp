@@ -1,5 +1,6 @@
 #include "spirv/function_reader.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "ir/typing.hpp"
@@ -114,7 +115,7 @@ void FunctionReader::read_instruction(Words inst) {
   std::uint32_t first = has_result ? result_at + 1 : 1;
   in_.require_words(inst, op == Op::ExtInst ? 5 : first);
   const Type type = is_typed ? in_.type(inst, inst[1]) : Type();
-  if (op == Op::ExtInst && in_.value(inst, inst[3]) == glsl_set_) {
+  if (op == Op::ExtInst && std::ranges::find(glsl_sets_, inst[3]) != glsl_sets_.end()) {
     op = grammar::glsl_op(inst[4]);
     if (op == Op::None) in_.fail(inst, concat("GLSL.std.450 has no instruction ", inst[4]));
     first = 5;
@@ -136,8 +137,7 @@ bool FunctionReader::update_location(Words inst, Inst marker) {
   const DebugOp kind = debug_op(marker);
   const bool is_scope = kind == DebugOp::Scope || kind == DebugOp::NoScope;
   if (!is_scope && kind != DebugOp::Line && kind != DebugOp::NoLine) return false;
-  for (const Value arg : marker.args())
-    if (!arg.is_global()) in_.fail(inst, "a debug scope or line must name what is declared outside functions");
+  if (const char* fault = find_location_fault(marker)) in_.fail(inst, fault);
   const bool ends = kind == DebugOp::NoScope || kind == DebugOp::NoLine;
   (is_scope ? location_parts_.scope : location_parts_.debug_line) =
       ends ? Value() : in_.shader.intern(Op::ExtInst, marker.type(), in_.args);

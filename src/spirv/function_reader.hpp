@@ -8,8 +8,10 @@ namespace nacre::spirv {
 
 class FunctionReader {
  public:
-  FunctionReader(Decoder& decoder, Value glsl_set) : in_(decoder), scopes_(decoder.shader), glsl_set_(glsl_set) {}
+  explicit FunctionReader(Decoder& decoder) : in_(decoder), scopes_(decoder.shader) {}
 
+  /// The IR holds no import of GLSL.std.450, so its id stands for no value.
+  void add_glsl_set(std::uint32_t id) { glsl_sets_.push_back(id); }
   /// Declares the function that `start` opens and finds its blocks. Returns the word after its end.
   const std::uint32_t* declare(Words start, Value location);
   /// Reads every declared function. Calls need their callees, so this comes after all declare().
@@ -81,7 +83,7 @@ class FunctionReader {
 
   Decoder& in_;
   Scopes scopes_;
-  Value glsl_set_;
+  PodVector<std::uint32_t> glsl_sets_;
   PodVector<Block> blocks_;
   PodVector<Body> bodies_;
   Region region_;

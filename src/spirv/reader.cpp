@@ -31,7 +31,7 @@ void check_header(std::span<const std::uint32_t> words) {
 class ModuleReader {
  public:
   ModuleReader(Shader& shader, std::span<const std::uint32_t> words)
-      : shader_(shader), in_(shader, words), glsl_set_(shader.text(glsl_set_name)), functions_(in_, glsl_set_) {}
+      : shader_(shader), in_(shader, words), functions_(in_) {}
 
   void read() {
     for (const std::uint32_t* at = in_.first_instruction(); at != in_.end();) {
@@ -51,8 +51,7 @@ class ModuleReader {
       in_.fail(end, "the module is truncated or damaged: it has no entry point");
     if (!early_structs_.empty()) in_.fail(end, "a forward pointer's struct is never defined");
     in_.check_placeholders();
-    for (const auto& [inst, node] : entry_point_uses_)
-      if (const char* fault = find_declaration_fault(node)) in_.fail(inst, fault);
+    for (const auto& [inst, node] : looking_ahead_) check_what_lies_ahead(inst, node);
     functions_.read_bodies();
     in_.check_placeholders();
   }
@@ -102,22 +101,24 @@ class ModuleReader {
   void check(Words inst, Inst declaration) {
     if (const char* fault = find_declaration_fault(declaration)) in_.fail(inst, fault);
   }
+  void check_what_lies_ahead(Words inst, Inst declaration) {
+    check(inst, declaration);
+    if (declaration.has(Trait::Header)) return;
+    for (const Value arg : declaration.args()) {
+      if (arg.id() < declaration.id() || arg.is(Op::Function) || (arg.is(Op::Constant) && arg.is_interned())) continue;
+      if (arg.is_interned() || !may_look_ahead(declaration)) in_.fail(inst, "an operand is defined after this use");
+    }
+  }
 
   void read_header_instruction(Words inst) {
     const bool has_result = has_trait(inst.op, Trait::Result);
     in_.require_words(inst, 2);
     decode_looking_ahead(inst, has_result ? 2 : 1);
-    if (inst.op == Op::ExtInstImport && in_.args[0].text() == glsl_set_name)
-      return in_.define(inst, inst[1], glsl_set_);
-    const bool is_kernel =
-        inst.op == Op::Capability
-            ? static_cast<Capability>(inst[1]) == Capability::Kernel
-            : inst.op == Op::EntryPoint && static_cast<ExecutionModel>(inst[1]) == ExecutionModel::Kernel;
-    if (is_kernel) in_.fail(inst, "this is an OpenCL kernel, and Nacre reads only Vulkan and OpenGL shaders");
-
+    if (inst.op == Op::ExtInstImport && in_.args[0].text() == glsl_set_name) return functions_.add_glsl_set(inst[1]);
     const Inst node = shader_.declare(inst.op, {}, in_.args);
+    if (inst.op == Op::Capability) check(inst, node);
     if (inst.op == Op::EntryPoint || inst.op == Op::ExecutionMode || inst.op == Op::ExecutionModeId)
-      entry_point_uses_.push_back({inst, node});
+      looking_ahead_.push_back({inst, node});
     if (has_result) in_.define(inst, inst[1], node);
   }
 
@@ -225,7 +226,10 @@ class ModuleReader {
       check(inst, constant);
       return in_.define(inst, inst[2], constant);
     }
-    declare(inst, shader_.make(inst.op, type, in_.args));
+    const Inst node = shader_.make(inst.op, type, in_.args);
+    if (is_extended && std::ranges::any_of(in_.args, [](Value arg) { return arg.is(Op::Placeholder); }))
+      looking_ahead_.push_back({inst, node});
+    declare(inst, node);
   }
 
   void declare(Words inst, Inst node) {
@@ -241,18 +245,17 @@ class ModuleReader {
     Words inst;
     bool is_read;
   };
-  struct EntryPointUse {
+  struct Declaration {
     Words inst;
     Inst node;
   };
 
   Shader& shader_;
   Decoder in_;
-  Value glsl_set_;  // stands for the import, which the IR does not hold
   FunctionReader functions_;
   Section section_ = Section::Globals;
   Value location_;
-  PodVector<EntryPointUse> entry_point_uses_;
+  PodVector<Declaration> looking_ahead_;                       // to be checked once their operands are defined
   std::unordered_map<std::uint32_t, Definition> definitions_;  // filled at the first forward pointer
   std::unordered_map<std::uint32_t, Value> early_structs_;
 };

@@ -20,6 +20,8 @@ std::vector<std::uint32_t> write_legal(const Shader& shader) {
 
 // What SPIR-V cannot express is rewritten in a copy, so that writing is no edit.
 std::vector<std::uint32_t> write_module(const Shader& shader) {
+  if (!shader.entry_points().first() && !shader.has_capability(Capability::Linkage))
+    throw Error("SPIR-V needs an entry point, or the Linkage capability for a library of functions");
   std::optional<Shader> copy;
   for (const Function function : shader.functions()) {
     if (!has_illegal_exits(function)) continue;

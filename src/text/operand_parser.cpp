@@ -254,6 +254,7 @@ Value OperandParser::parse_location() {
     const DebugOp kind = debug_op(part);
     if (op == Op::Line ? !args[0].is(Op::String) : kind != DebugOp::Scope && kind != DebugOp::Line)
       in_.fail(word, "a location is a line in a file that a string names, a DebugScope or a DebugLine");
+    if (const char* fault = op == Op::Line ? nullptr : find_location_fault(part)) in_.fail(word, fault);
     (op == Op::Line ? parts.line : kind == DebugOp::Scope ? parts.scope : parts.debug_line) = part;
   } while (in_.at("line") || in_.at("ext_inst"));
   return make_location(shader_, parts);

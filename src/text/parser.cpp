@@ -233,7 +233,8 @@ class Parser {
     end_region(region, in_.take());
   }
 
-  [[gnu::noinline]] void end_region(Region region, const Token& brace) {
+  // `brace` is a copy, as it may come from starts_, which grows here.
+  [[gnu::noinline]] void end_region(Region region, Token brace) {
     if (region.last().has(Trait::Terminator)) return;
     if (!region.owner().is(Op::If, Op::Block))
       in_.fail(brace, "the region must end with a terminator, such as return, break, continue or repeat");
