@@ -33,6 +33,9 @@ function(nacre_add_tests folder)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${folder})
 endfunction()
 
+nacre_add_tests(unit GTest::gmock)
+nacre_add_tests(cli GTest::gmock)
+add_dependencies(nacre_cli_tests nacre_command)
 nacre_add_tests(corpus)
 
 nacre_add_tests(passes)
