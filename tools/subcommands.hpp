@@ -8,6 +8,7 @@
 namespace nacre::tool {
 
 void run_opt(CommandLine& line, const PassRegistry& registry);
+void run_compile(CommandLine& line, const PassRegistry& registry);
 void run_print(CommandLine& line, const PassRegistry& registry);
 
 }  // namespace nacre::tool

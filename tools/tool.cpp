@@ -22,6 +22,7 @@ struct Subcommand {
 
 constexpr std::array subcommands = {
     Subcommand{"opt", run_opt, "Run passes on a shader, or on folders of them"},
+    Subcommand{"compile", run_compile, "Optimise, lower and leave SSA: print the register form for a back end"},
     Subcommand{"print", run_print, "Print a shader as text IR"},
 };
 

@@ -59,6 +59,10 @@ class RegisterAccess : public Value {
   std::uint32_t base_operand() const { return is(Op::ReadRegister) ? 1 : is(Op::WriteRegister) ? 2 : 3; }
 };
 
+/// Whether a register may hold this type, which is whether a variable of a function may. Images and
+/// the like may not, nor logical pointers and 8- and 16-bit numbers without their capabilities.
+bool fits_register(Type type);
+
 /// A `length` of 0 makes a register that is no array.
 Register declare_register(Builder& builder, Type type, std::uint32_t length = 0, bool is_uniform = false);
 Value read_register(Builder& builder, const RegisterPlace& place);

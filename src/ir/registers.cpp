@@ -11,7 +11,25 @@ Inst with_place(Inst access, const RegisterPlace& place) {
   return access;
 }
 
+bool fits_logical_pointer(Type pointer) {
+  const Shader& shader = pointer.shader();
+  const StorageClass storage = pointer.storage_class();
+  if (storage != StorageClass::StorageBuffer && storage != StorageClass::Workgroup) return false;
+  return shader.has_capability(Capability::VariablePointers) ||
+         (storage == StorageClass::StorageBuffer && shader.has_capability(Capability::VariablePointersStorageBuffer));
+}
+
 }  // namespace
+
+bool fits_register(Type type) {
+  if (!type) return false;
+  if (type.holds_handle()) return type.is_pointer() && fits_logical_pointer(type);
+  // With only the storage capabilities, no value is an aggregate of narrow numbers.
+  const Type scalar = type.scalar();
+  if (!type.holds_narrow() || !scalar.is_scalar()) return true;
+  if (scalar.is_int()) return type.shader().has_capability(scalar.width() == 8 ? Capability::Int8 : Capability::Int16);
+  return scalar.arg_count() > 1 || type.shader().has_capability(Capability::Float16);  // other encodings need none
+}
 
 Register declare_register(Builder& builder, Type type, std::uint32_t length, bool is_uniform) {
   const Inst reg = builder.emit(is_uniform ? Op::UniformRegister : Op::Register, type, {});

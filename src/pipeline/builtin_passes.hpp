@@ -8,7 +8,8 @@
 namespace nacre {
 
 std::span<const Pass> optimization_passes();
+std::span<const Pass> register_passes();
 
-inline auto builtin_passes() { return std::array{optimization_passes()}; }
+inline auto builtin_passes() { return std::array{optimization_passes(), register_passes()}; }
 
 }  // namespace nacre

@@ -4,6 +4,7 @@
 
 #include "nacre/control_flow.hpp"
 #include "nacre/error.hpp"
+#include "nacre/registers.hpp"
 #include "spirv/legal_exits.hpp"
 #include "support/message.hpp"
 
@@ -294,7 +295,8 @@ void FunctionWriter::write_phi(Value phi, std::uint32_t newest_edge) {
   std::uint32_t edge = newest_edge;
   while (edge != 0 && incoming(edge) == first) edge = edges_[edge].older;
   const bool keeps_mark = phi.has(Mark::NonUniform) && !phi.type().holds_handle() && newest_edge != 0;
-  if (edge == 0 && !keeps_mark) return encoder_.set_id(phi, first);
+  const bool closes_loop = closes_loops_ && phi.owner().is(Op::Loop) && fits_register(phi.type()) && newest_edge != 0;
+  if (edge == 0 && !keeps_mark && !closes_loop) return encoder_.set_id(phi, first);
 
   const std::uint32_t start = begin_instruction(out_, Op::Phi);
   out_.push_back(encoder_.id_of(phi.type()));

@@ -10,7 +10,8 @@ namespace nacre::spirv {
 
 class FunctionWriter {
  public:
-  FunctionWriter(const Shader& shader, Encoder& encoder) : encoder_(encoder), out_(encoder.code), targets_(shader) {}
+  FunctionWriter(const Shader& shader, Encoder& encoder, bool closes_loops)
+      : encoder_(encoder), out_(encoder.code), targets_(shader), closes_loops_(closes_loops) {}
 
   void write(Function function);
 
@@ -63,6 +64,7 @@ class FunctionWriter {
   Encoder& encoder_;
   WordList& out_;
   SideTable<Target> targets_;
+  bool closes_loops_;  // whether a loop's result is a phi even if it has one value
   PodVector<Edge> edges_;
   WordList variables_;
   Value variables_line_;

@@ -1,16 +1,17 @@
 #include "nacre/spirv.hpp"
 #include "spirv/function_writer.hpp"
 #include "spirv/legal_exits.hpp"
+#include "spirv/register_variables.hpp"
 #include "support/message.hpp"
 
 namespace nacre {
 namespace spirv {
 namespace {
 
-std::vector<std::uint32_t> write_legal(const Shader& shader) {
+std::vector<std::uint32_t> write_legal(const Shader& shader, const WriteOptions& options) {
   Encoder encoder(shader);
   encoder.write_declarations();
-  FunctionWriter writer(shader, encoder);
+  FunctionWriter writer(shader, encoder, options.phis == Phis::LoopClosed);
   for (const bool has_body : {false, true})  // imported functions must come first
     for (const Function function : shader.functions())
       if (function.has_body() == has_body) writer.write(function);
@@ -19,23 +20,25 @@ std::vector<std::uint32_t> write_legal(const Shader& shader) {
 }
 
 // What SPIR-V cannot express is rewritten in a copy, so that writing is no edit.
-std::vector<std::uint32_t> write_module(const Shader& shader) {
+std::vector<std::uint32_t> write_module(const Shader& shader, const WriteOptions& options) {
   if (!shader.entry_points().first() && !shader.has_capability(Capability::Linkage))
     throw Error("SPIR-V needs an entry point, or the Linkage capability for a library of functions");
   std::optional<Shader> copy;
+  const auto editable = [&]() -> Shader& { return copy ? *copy : copy.emplace(shader); };
   for (const Function function : shader.functions()) {
-    if (!has_illegal_exits(function)) continue;
-    if (!copy) copy.emplace(shader);
-    legalize_exits(Function(copy->at(function.id())));
+    if (has_illegal_exits(function)) legalize_exits(Function(editable().at(function.id())));
+    if (options.phis == Phis::None || (shader.may_have_registers() && is_in_register_form(function)))
+      replace_legal_phis_with_registers(Function(editable().at(function.id())));
   }
-  return write_legal(copy ? *copy : shader);
+  if ((copy ? *copy : shader).may_have_registers()) replace_registers_with_variables(editable());
+  return write_legal(copy ? *copy : shader, options);
 }
 
 }  // namespace
 }  // namespace spirv
 
-Result<std::vector<std::uint32_t>> write_spirv(const Shader& shader) {
-  return capture_errors([&] { return spirv::write_module(shader); });
+Result<std::vector<std::uint32_t>> write_spirv(const Shader& shader, const WriteOptions& options) {
+  return capture_errors([&] { return spirv::write_module(shader, options); });
 }
 
 }  // namespace nacre

@@ -1,0 +1,84 @@
+#include "ir/register_file.hpp"
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+namespace nacre {
+namespace {
+
+Inst insert(Cursor cursor, Op op, Type type, Values args, Value location) {
+  const Inst inst = cursor.region.shader().make(op, type, args);
+  if (location) inst.set_location(location);
+  inst.move_to(cursor);
+  return inst;
+}
+
+}  // namespace
+
+Register RegisterFile::declare_for(Value model, bool is_uniform) {
+  const Cursor cursor = last_ ? Cursor::after(last_) : Cursor::at_start(body_);
+  last_ = insert(cursor, is_uniform ? Op::UniformRegister : Op::Register, model.type(), {}, {});
+  if (model.first_note()) last_.set_name(model.name());
+  if (model.has(Mark::RelaxedPrecision)) last_.set_marks(Mark::RelaxedPrecision);
+  return Register(last_);
+}
+
+// SPIR-V allows a rounding mode only on a conversion that goes straight to a buffer.
+bool can_have_register(Value value) {
+  return fits_register(value.type()) && !value.has(Trait::Register) &&
+         !(value.is_decorated() && value.decoration(Decoration::FPRoundingMode));
+}
+
+Value read_for(Value value, Register reg, Cursor cursor, Value location) {
+  const Inst read = insert(cursor, Op::ReadRegister, reg.type(), {reg}, location);
+  if (value.has(read_marks)) read.set_marks(value.marks() & read_marks);
+  return read;
+}
+
+void write_at(Cursor cursor, Register reg, Value value, Value location) {
+  insert(cursor, Op::WriteRegister, {}, {reg, value}, location);
+}
+
+void replace_phis_with_registers(Value target, Values exits, RegisterFile& file, Inst (*write_before)(Inst exit)) {
+  const Cursor arrival = arrival_of(target);
+  const auto write = [](Inst place, Register reg, Value value) {
+    if (!value.is(Op::Undef)) write_at(Cursor::before(place), reg, value, place.location());
+  };
+  // Chosen first, since a write can change the shape that the choice rests on.
+  std::vector<Inst> places(exits.size());
+  std::ranges::transform(exits, places.begin(), write_before);
+  // All reads come first, since the arrival may be just in front of an exit.
+  std::vector<std::pair<Value, Value>> reads;
+  for (const Value phi : target.phis())
+    if (can_have_register(phi))
+      reads.emplace_back(phi, read_for(phi, file.declare_for(phi), arrival, arrival.following.location()));
+  for (const auto& [phi, read] : reads) {
+    const Register reg(read.arg(0));
+    for (const Value first : phi.args()) write(target.owner(), reg, first);
+    for (std::uint32_t i = 0; i < exits.size(); ++i) write(places[i], reg, exits[i].passed(phi.phi_index()));
+  }
+  for (const auto& [phi, read] : reads) phi.replace_with(read);
+  target.remove_dead_phis(exits);
+}
+
+void replace_phis_with_registers(Function function, Inst (*write_before)(Inst exit)) {
+  std::vector<Value> targets;
+  std::vector<Inst> exits;
+  walk(function.body(), [&](Inst inst) {
+    if (inst.has(Trait::Exit) && inst.arg_count() > 1) exits.push_back(inst);
+    if (!inst.has(Trait::Construct)) return;
+    for (const Region region : inst.regions())
+      if (region.phi_count() != 0) targets.push_back(region);
+    if (inst.phi_count() != 0) targets.push_back(inst);
+  });
+  const auto target_of = [](Inst exit) { return exit.target().id(); };
+  std::ranges::stable_sort(exits, {}, target_of);
+  RegisterFile file(function);
+  for (const Value target : targets) {
+    const auto own = std::ranges::equal_range(exits, target.id(), {}, target_of);
+    replace_phis_with_registers(target, std::span(own), file, write_before);
+  }
+}
+
+}  // namespace nacre

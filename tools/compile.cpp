@@ -1,0 +1,80 @@
+// nacre compile: prints the register form that a back end would take.
+#include "nacre/compile.hpp"
+
+#include <fmt/core.h>
+
+#include "files.hpp"
+#include "nacre/spirv.hpp"
+#include "nacre/statistics.hpp"
+#include "nacre/text.hpp"
+#include "pass_log.hpp"
+#include "subcommands.hpp"
+#include "terminal.hpp"
+
+namespace nacre::tool {
+namespace {
+
+constexpr std::string_view footer = R"(Examples:
+  nacre compile in.spv
+  nacre compile --phi-webs-only --stats in.spv
+  nacre compile --emit=spirv in.spv -o registers.spv)";
+
+void print_statistics(const Shader& shader, const RegisterStatistics& registers) {
+  const Statistics code = count_statistics(shader);
+  const double share = static_cast<double>(registers.uniform_registers) /
+                       static_cast<double>(std::max<std::uint64_t>(registers.registers, 1));
+  std::string table;
+  const auto row = [&](std::string_view name, const auto& value) {
+    table += fmt::format("{:<24} {:>9}\n", name, value);
+  };
+  row("functions", code.functions);
+  row("instructions", code.instructions);
+  row("branches", code.branches);
+  row("loops", code.loops);
+  row("local variables", code.local_variables);
+  row("registers", registers.registers);
+  row("uniform share", fmt::format("{:.1f}%", 100 * share));
+  row("copies", registers.copies);
+  row("copies, by loop depth", fmt::format("{:.9g}", registers.weighted_copies));
+  row("peak pressure, words", registers.peak_pressure);
+  report(table);
+}
+
+}  // namespace
+
+void run_compile(CommandLine& line, const PassRegistry& /*registry*/) {
+  std::string input;
+  std::string output = "-";
+  std::string emit = "ir";
+  CompileOptions options;
+  RunOptions run;
+  bool stats = false;
+  ColorFlag color;
+  PassLogFlags log_flags;
+  line.add("input", "FILE", input, input_help).required();
+  line.add("-o,--output", "FILE", output, "Where to write; standard output by default");
+  line.add("--emit", "ir|spirv", emit, "The output's form; ir by default. In SPIR-V registers are variables");
+  line.add("--phi-webs-only", options.from_ssa.phi_webs_only, "Give registers only to phis and the values they take");
+  color.declare(line);
+  line.add("--check", run.check, "Validate after each pass, and prove its progress true");
+  line.add("--stats", stats, "Print registers, copies and pressure, on standard error");
+  log_flags.declare(line);
+  line.set_footer(footer);
+  line.parse();
+
+  Shader shader = read_shader(input);
+  PassLog log(log_flags, "", shader);
+  if (log_flags.any()) run.observers.push_back(&log);
+  RegisterStatistics statistics;
+  unwrap(compile(shader, options, run, stats ? &statistics : nullptr), input);
+
+  if (emit == "ir") {
+    write_file(output, color.applies_to(output) ? colorize(print_text(shader)) : print_text(shader));
+  } else {
+    const std::vector<std::uint32_t> words = unwrap(write_spirv(shader, {.phis = Phis::None}), input);
+    write_file(output, {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(words[0])});
+  }
+  if (stats) print_statistics(shader, statistics);
+}
+
+}  // namespace nacre::tool
