@@ -19,8 +19,10 @@ namespace nacre::tool {
 inline constexpr std::string_view input_help = "SPIR-V or text IR; - is standard input";
 inline constexpr std::string_view output_help = "Where to write; - is standard output";
 
-/// Thrown once --help or --version has been answered.
-struct Answered {};
+/// Thrown once --help, --version or another question has been answered.
+struct Answered {
+  int status = 0;
+};
 
 struct Flag {
   /// "-o,--output". A name with no dash is an argument that is known by its position.

@@ -13,6 +13,7 @@
 #include "pass_log.hpp"
 #include "subcommands.hpp"
 #include "terminal.hpp"
+#include "verify.hpp"
 
 namespace nacre::tool {
 namespace {
@@ -71,6 +72,8 @@ class Opt {
     color_.declare(line);
     batch_.declare(line);
     line.add("--check", check_, "Validate after each pass, and prove its progress true");
+    line.add("--verify", verify_, "Run the shader before and after each pass, and fail on a difference");
+    declare_verify_flags(line, verify_options_);
     line.add("--stats", stats_, "Print counts before and after, on standard error");
     log_.declare(line);
     line.add("--list-passes", list_passes_, "List the passes and their options");
@@ -129,11 +132,15 @@ class Opt {
     PassLog log(log_, log_prefix, shader);
     RunOptions options{.check = check_, .observers = {}};
     if (log_.any()) options.observers.push_back(&log);
+    std::optional<VerifyingObserver> verifier;
+    if (verify_) options.observers.push_back(&verifier.emplace(shader, verify_options_));
     unwrap(pipeline_.run(shader, options), input);
     if (stats_) effect = {before, count_statistics(shader)};
 
+    std::vector<std::uint32_t> words;
+    if (emit_ != "ir") words = unwrap(write_spirv(shader), input);
+    if (verifier) finish_verifying(*verifier, words, input);
     if (emit_ == "ir") return color_.applies_to(output_) ? colorize(print_text(shader)) : print_text(shader);
-    const std::vector<std::uint32_t> words = unwrap(write_spirv(shader), input);
     return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(words[0])};
   }
 
@@ -147,7 +154,9 @@ class Opt {
   ColorFlag color_;
   BatchOptions batch_;
   PassLogFlags log_;
+  VerifyOptions verify_options_;
   bool check_ = false;
+  bool verify_ = false;
   bool stats_ = false;
   bool list_passes_ = false;
 };

@@ -24,6 +24,8 @@ constexpr std::array subcommands = {
     Subcommand{"opt", run_opt, "Run passes on a shader, or on folders of them"},
     Subcommand{"compile", run_compile, "Optimise, lower and leave SSA: print the register form for a back end"},
     Subcommand{"print", run_print, "Print a shader as text IR"},
+    Subcommand{"run", run_run, "Execute a compute shader, with no GPU"},
+    Subcommand{"verify", run_verify, "Compare what two modules do, on seeded data"},
 };
 
 std::string help() {
@@ -74,8 +76,8 @@ int run_tool(int argc, const char* const* argv, const PassRegistry& registry) {
     if (argc > 0 && std::string_view(argv[0]).ends_with("nacre-opt")) words.emplace_front("opt");
     tool::run(std::move(words), registry);
     return 0;
-  } catch (const tool::Answered&) {
-    return 0;
+  } catch (const tool::Answered& answered) {
+    return answered.status;
   } catch (const tool::Failure& failure) {
     tool::report(failure.describe() + '\n');
     return failure.status;

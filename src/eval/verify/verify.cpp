@@ -6,6 +6,11 @@
 namespace nacre {
 namespace {
 
+bool is_meant_to_differ(std::string_view pass) {
+  return pass == "specialize" || pass == "set-spec-defaults" || pass == "keep-entry-point" ||
+         pass == "strip-nonsemantic";
+}
+
 template <class Compare>
 Verdict judge(Compare&& compare) {
   Result<Verdict> result = capture_errors(compare);
@@ -50,6 +55,10 @@ VerifyingObserver::~VerifyingObserver() = default;
 
 void VerifyingObserver::after_pass(const Shader& shader, const PassReport& report) {
   if (!report.changed) return;
+  if (is_meant_to_differ(report.pass.name)) {
+    state_.reset(new State{shader, state_->options});
+    return;
+  }
   state_->compare(shader);
   if (verdict().outcome != Outcome::Different) return;
   state_->guilty_pass = report.pass.name;

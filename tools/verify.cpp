@@ -1,0 +1,84 @@
+// nacre verify: compares what two modules do.
+#include "verify.hpp"
+
+#include <cmath>
+
+#include "files.hpp"
+#include "nacre/spirv.hpp"
+#include "numbers.hpp"
+#include "subcommands.hpp"
+#include "terminal.hpp"
+
+namespace nacre::tool {
+namespace {
+
+constexpr std::string_view footer =
+    R"(The exit status is 0 for the same, 1 for different, and 2 if they could not be judged or read.
+
+Examples:
+  nacre verify in.spv optimised.spv
+  nacre verify --tolerance 1e-4 --seeds 200 in.spv fast-math.spv)";
+
+constexpr int different_status = 1;
+constexpr int unjudged_status = 2;
+
+Verdict compare_files(CommandLine& line) {
+  std::string first;
+  std::string second;
+  VerifyOptions options;
+  auto step_limit = static_cast<std::uint32_t>(options.step_limit);
+  bool keeps_defaults = false;
+  line.add("first", "FILE", first, "The original: SPIR-V or text IR; - is standard input").required();
+  line.add("second", "FILE", second, "It may give any value where the first gives an undefined one").required();
+  declare_verify_flags(line, options);
+  line.add("--default-spec", keeps_defaults, "Leave specialisation constants at their defaults");
+  line.add("--subgroup-size", "N", options.subgroup_size, "A power of two up to 128; 8 by default");
+  line.add("--step-limit", "N", step_limit, "The most steps for one seed, and half those for all; 4000000 by default");
+  line.set_footer(footer);
+  line.parse();
+  options.step_limit = step_limit;
+  options.vary_specialization = !keeps_defaults;
+  const Shader original = read_shader(first);
+  return verify(original, read_shader(second), options);
+}
+
+}  // namespace
+
+void declare_verify_flags(CommandLine& line, VerifyOptions& options) {
+  line.add("--seeds", "N", options.seeds, "How many sets of data to verify with; 32 by default");
+  line.add("--first-seed", "N", options.first_seed, "The first of them; 0 by default");
+  const auto take_tolerance = [&](const std::string& given) {
+    options.tolerance = parse_number<double>(given).value_or(-1);
+    if (!std::isfinite(options.tolerance) || options.tolerance < 0)
+      line.fail("'--tolerance' takes a number that is not negative, not '" + given + "'");
+  };
+  line.add({"--tolerance", "X", "Let a float differ by X times its size, or by X if it is below 1", take_tolerance});
+}
+
+void finish_verifying(VerifyingObserver& observer, const std::vector<std::uint32_t>& written,
+                      const std::string& input) {
+  if (!written.empty()) {
+    constexpr Pass writer = {"write-spirv", nullptr, ""};
+    try {
+      observer.after_pass(read_spirv(written).value(), {writer, true, {}});
+    } catch (const Error& error) {
+      throw Failure{input, error};
+    }
+  }
+  const Verdict& verdict = observer.verdict();
+  report(printable(input + (verdict.outcome == Outcome::Same ? ": " : ": warning: ") + verdict.describe()) + '\n');
+}
+
+void run_verify(CommandLine& line, const PassRegistry& /*registry*/) {
+  try {
+    const Verdict verdict = compare_files(line);
+    write_file("-", printable(verdict.describe()) + '\n');
+    if (verdict.outcome != Outcome::Same)
+      throw Answered{verdict.outcome == Outcome::Different ? different_status : unjudged_status};
+  } catch (Failure& failure) {
+    failure.status = unjudged_status;
+    throw;
+  }
+}
+
+}  // namespace nacre::tool
