@@ -203,7 +203,7 @@ class LocalLowering {
         write(builder, inner, part_of(builder, value, i));
       });
     const RegisterPlace place = place_of(part);
-    if (part.lane.is(Op::Constant)) {
+    if (part.lane && part.lane.is(Op::Constant)) {
       const Value splat = builder.construct(part.vector, std::vector(part.vector.lanes(), value));
       write_lanes(builder, place, splat, 1U << part.lane.bits());
       return;

@@ -6,6 +6,7 @@
 
 #include "ir/grammar.hpp"
 #include "nacre/debug_info.hpp"
+#include "nacre/registers.hpp"
 #include "nacre/text.hpp"
 #include "support/bits.hpp"
 #include "support/message.hpp"
@@ -15,7 +16,7 @@ namespace {
 
 // In the order in which they are asked. The last takes everything.
 constexpr Decoder* decoders[] = {
-    decode_control, decode_access, decode_pointer, decode_value, decode_group, decode_unmodelled,
+    decode_control, decode_access, decode_pointer, decode_value, decode_group, decode_register, decode_unmodelled,
 };
 
 constexpr std::size_t max_allocated_lanes = std::size_t{1} << 27U;
@@ -141,7 +142,9 @@ Slot Machine::slot(Value value) {
     if (value.is(Op::Variable, Op::UntypedVariableKHR) && value.is_global()) {
       add_global(value);
     } else {
-      const Slot made = allocate(layout(value.type()).lanes);
+      const std::uint64_t count = value.has(Trait::Register) ? Register(value).length() : 1;
+      const std::uint64_t lanes = std::min<std::uint64_t>(count * layout(value.type()).lanes, Layout::too_many_lanes);
+      const Slot made = allocate(static_cast<std::uint32_t>(lanes));
       if (value.has(Trait::Constant) && !value.has(Trait::Specializable)) {
         write_constant(value, made[0], made.lanes);
         for (std::uint32_t i = 1; i < setup_.invocations; ++i) made[i].copy(made[0], made.lanes);
