@@ -5,6 +5,7 @@
 //     %x = read_register %r, 1, %i       =>   %x = load (access_chain %r, (iadd %i, 1))
 #include "spirv/register_variables.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "ir/register_file.hpp"
@@ -40,7 +41,7 @@ class VariableMaker {
         declare(Register(inst));
         registers.push_back(inst);
       } else if (is_register_access(inst)) {
-        replace(RegisterAccess(inst));
+        if (!replace_whole_write(RegisterAccess(inst))) replace(RegisterAccess(inst));
       }
     });
     for (const Inst reg : registers) reg.erase();
@@ -57,6 +58,28 @@ class VariableMaker {
     while (leaf.is_array()) leaf = leaf.element();
     if (leaf.is_pointer() && !leaf.holds_handle()) variable.decorate(Decoration::AliasedPointer);
     stand_ins_[reg] = variable.id();
+  }
+
+  // Writes to all elements of an array, one after another, are one store. A table then stays a constant.
+  bool replace_whole_write(RegisterAccess first) {
+    constexpr std::uint32_t most_operands = 65532;
+    const Register reg = first.reg();
+    if (!reg.is_array() || reg.length() > most_operands || without_layout(reg.type()) != reg.type()) return false;
+    std::vector<Value> elements;
+    for (Inst inst = first; elements.size() < reg.length(); inst = inst.next()) {
+      if (!inst.is(Op::WriteRegister)) return false;
+      const RegisterAccess write(inst);
+      if (write.reg() != reg || write.index() || write.base() != elements.size()) return false;
+      elements.push_back(write.value());
+    }
+    const Value variable = shader_.at(stand_ins_.get(reg));
+    const Type type = variable.type().pointee();
+    Builder builder = Builder::replacing(first);
+    const bool is_constant = std::ranges::all_of(elements, &Value::is_constant);
+    builder.store(variable, is_constant ? shader_.composite(type, elements) : builder.construct(type, elements));
+    for (std::size_t i = 1; i < elements.size(); ++i) first.next().erase();
+    first.erase();
+    return true;
   }
 
   void replace(RegisterAccess access) {
