@@ -8,6 +8,7 @@ PassFlags::PassFlags(CommandLine& line, const PassRegistry& registry) : line_(li
   add_step_flag("-O", {}, "Optimise", [this](const std::string&) { return optimization_pipeline(optimize_); });
   add_step_flag("--passes", "LIST", "Run these passes: a,b(option=value),repeat(c,d)",
                 [&registry](const std::string& list) { return unwrap(Pipeline::parse(list, registry), "--passes"); });
+  line.add("--fast-math", optimize_.fast_math, "Let -O treat floats as real numbers, where the shader allows it");
   line.add("--trim-interface", trim_interface_, "At the end, remove unused inputs, outputs and resources");
 }
 

@@ -1,11 +1,19 @@
 #include "opt/rules/index.hpp"
 
+#include "opt/rules/bits.hpp"
+#include "opt/rules/booleans.hpp"
+#include "opt/rules/comparisons.hpp"
+#include "opt/rules/conversions.hpp"
+#include "opt/rules/floats.hpp"
+#include "opt/rules/functions.hpp"
 #include "opt/rules/integers.hpp"
+#include "opt/rules/selects.hpp"
 
 namespace nacre::rules {
 namespace {
 
-constexpr std::array table = join(integer_rules);
+constexpr std::array table = join(conversion_rules, integer_rules, bit_rules, boolean_rules, comparison_rules,
+                                  exact_float_rules, inexact_float_rules, function_rules, select_rules);
 
 constexpr std::uint8_t unwanted_feature = 3;
 constexpr unsigned first_op_feature = 4;

@@ -17,6 +17,7 @@ bool is_allowed(Inst inst) {
     case Op::UConvert: return !type.is_signed() && first.width() != type.width();
     case Op::SConvert:
     case Op::FConvert: return first.width() != type.width();
+    case Op::Dot: return first.is_vector();
     case Op::BitFieldUExtract:
       return first == type && type.width() == 32 && inst.arg(1).type().is_int() && inst.arg(2).type().is_int();
     default: return true;
