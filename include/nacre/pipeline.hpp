@@ -46,6 +46,8 @@ class Pipeline {
   /// Runs the steps of `body` in turn until none changes the shader. A step is skipped when nothing
   /// has changed since it last found nothing to do.
   Pipeline& repeat(Pipeline body);
+  /// Runs `body`, and `follow_up` each time that `body` changes the shader, until it does not.
+  Pipeline& repeat(Pipeline body, Pipeline follow_up);
 
   /// Returns whether the shader changed. After an error the shader may be half transformed.
   Result<bool> run(Shader& shader, const RunOptions& options = {}) const;
@@ -61,6 +63,7 @@ struct Pipeline::Step {
   const Pass* pass;  // null for a fixed point
   std::optional<PassArguments> arguments;
   Pipeline body;
+  Pipeline follow_up = {};
 };
 
 }  // namespace nacre

@@ -78,6 +78,12 @@ class Shader {
   /// False for a shader that has never had a register, which spares a search for them.
   bool may_have_registers() const { return storage_->has_made_registers; }
   bool may_have_uniform_registers() const { return storage_->has_made_uniform_registers; }
+  /// False if no function holds any of these operations, which lets a pass skip its walk. It is
+  /// exact for Nacre's own operations, calls, variables and memory accesses.
+  template <std::same_as<Op>... Ops>
+  bool may_have(Ops... ops) const {
+    return ((storage_->count_of(ops) != 0) || ...);
+  }
   /// Makes room for about this many more nodes.
   void reserve(std::size_t nodes) { storage_->nodes.reserve(id_bound() + nodes); }
 

@@ -74,7 +74,7 @@ class Value {
   /// Operand `index`, which is a literal, as a number or an enumerant.
   template <class T = std::uint32_t>
   T literal(std::uint32_t index) const {
-    return static_cast<T>(arg(index).node().args[2]);
+    return static_cast<T>(storage_->nodes[storage_->args_of(node())[index]].args[2]);  // a literal never forwards
   }
   /// As literal(), or zero where that optional operand is absent.
   std::uint32_t literal_or_zero(std::uint32_t index) const { return index < arg_count() ? literal(index) : 0; }
@@ -94,7 +94,7 @@ class Value {
   /// The first Name note, or no value. Unlike name(), it tells an empty name from none.
   Value name_note() const;
   /// The note that holds a decoration, or no value. Its parameters start at operand 1.
-  Value decoration(Decoration kind) const;
+  Value decoration(Decoration kind) const { return is_decorated() ? find_decoration(kind) : view(0); }
   /// A Location (see nacre/debug_info.hpp), or no value.
   Value location() const { return view(has(Trait::Type) ? 0 : node().extra); }
 
@@ -175,6 +175,7 @@ class Value {
   friend class Shader;
   friend class Type;
 
+  Value find_decoration(Decoration kind) const;
   void count_edit(bool structural = false) const;
   void resize_args(std::uint32_t count) const;
   void summarize_type() const;
@@ -298,7 +299,11 @@ class Type : public Value {
 
   /// How many members, elements, columns or lanes there are: 0 if that is not known before the
   /// shader runs, or if this is no composite.
-  std::uint32_t length() const;
+  std::uint32_t length() const {
+    if (is(Op::TypeVector, Op::TypeMatrix)) return literal(1);
+    if (!is(Op::TypeArray)) return is_struct() ? arg_count() : 0;
+    return arg(1).is(Op::Constant) && arg(1).bits() >> 32U == 0 ? static_cast<std::uint32_t>(arg(1).bits()) : 0;
+  }
   /// The type of member, element, column or lane `index`, or no type.
   Type element(std::uint64_t index = 0) const;
 

@@ -29,11 +29,13 @@ void set_function(Storage& storage, Id container, Id function) {
     if (is_container(storage.nodes[child].op)) set_function(storage, child, function);
 }
 
-void link(Storage& storage, Id id, Id container, Id following) {
+[[gnu::always_inline]] inline void link(Storage& storage, Id id, Id container, Id following) {
   Node& node = storage.nodes[id];
   if (node.parent != 0) {
     if (following == id || (node.parent == container && node.next == following)) return;
     unlink(storage, node);
+  } else if (node.op != Op::Region && (storage.nodes[container].flags & detail::Global) == 0) {
+    ++storage.count_of(node.op);
   }
   Node& links = storage.nodes[container + 1];
   Id& before_following = following != 0 ? storage.nodes[following].prev : links.prev;
@@ -58,6 +60,7 @@ void erase_contents(Storage& storage, Id container) {
     if (storage.nodes[phis[i]].op == Op::Phi) storage.nodes[phis[i]].op = Op::Erased;
   for (Id child = links.next; child != 0; child = storage.nodes[child].next) {
     if (is_container(storage.nodes[child].op)) erase_contents(storage, child);
+    if (storage.nodes[child].op != Op::Region) --storage.count_of(storage.nodes[child].op);
     storage.nodes[child].op = Op::Erased;
   }
 }
@@ -124,6 +127,10 @@ void Value::rewrite(Op new_op, Values values) const {
   assert(is_container(op()) == is_container(new_op));
   if (op() != new_op) {
     count_edit(shapes_control_flow(op()) || shapes_control_flow(new_op));
+    if (node().parent != 0 && !is_global()) {
+      --storage_->count_of(op());
+      ++storage_->count_of(new_op);
+    }
     node().op = new_op;
   }
   set_args(values);
@@ -152,6 +159,7 @@ void Value::erase() const {
     count_edit();
   } else if (self.parent != 0) {
     unlink(*storage_, self);
+    if (self.op != Op::Region && !is_global()) --storage_->count_of(self.op);
     if (is_container(self.op)) erase_contents(*storage_, id_);
   }
   if (!is_interned()) {

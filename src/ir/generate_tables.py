@@ -54,11 +54,16 @@ class Op:
     typing: str = "Other"
 
 
+def takes_parameters(kind: Json) -> bool:
+    return any(entry.get("parameters") for entry in kind["enumerants"])
+
+
 class Tables:
     """The shared pools that table rows point into."""
 
-    def __init__(self, enum_kinds: set[str]) -> None:
-        self.enum_kinds = enum_kinds
+    def __init__(self, kinds: list[Json]) -> None:
+        self.enum_kinds = {kind["kind"] for kind in kinds}
+        self.plain_kinds = {"Id", "Integer"} | {kind["kind"] for kind in kinds if not takes_parameters(kind)}
         self.names: list[str] = []
         self.names_size = 0
         self.operands: list[str] = []
@@ -190,16 +195,18 @@ def public_header(ops: list[Op], kinds: list[Json]) -> str:
 
 
 def op_row(op: Op, tables: Tables) -> str:
-    leading = 0
-    for kind, quantifier in op.operands:
-        if tables.kind(kind) != "Id":
+    plain, id_mask = 0, 0
+    for index, (kind, quantifier) in enumerate(op.operands[:7]):
+        if tables.kind(kind) not in tables.plain_kinds:
             break
-        leading = 255 if quantifier == "*" else leading + 1
+        plain = 255 if quantifier == "*" else plain + 1
+        if tables.kind(kind) == "Id":
+            id_mask |= (0xFF << index) & 0xFF if quantifier == "*" else 1 << index
     required = sum(1 for _, quantifier in op.operands if not quantifier)
     shape = tables.add_operands(op.operands)
     name = tables.add_name(op.names[0])
     tables.add_name(op_text(op, op.names[0]))
-    return f"{{{name}, {op.opcode}, {shape}, {leading}, {required}, Typing::{op.typing}}}"
+    return f"{{{name}, {op.opcode}, {shape}, {plain}, {id_mask}, {required}, Typing::{op.typing}}}"
 
 
 def op_text(op: Op, name: str) -> str:
@@ -214,7 +221,7 @@ def opcode_map(name: str, ops: list[Op], glsl: bool) -> str:
 
 
 def private_tables(ops: list[Op], kinds: list[Json], debug_set: Json) -> str:
-    tables = Tables({kind["kind"] for kind in kinds})
+    tables = Tables(kinds)
     out = BANNER + array("constexpr OpShape op_shapes", [op_row(op, tables) for op in ops])
     out += opcode_map("core_ops", ops, False) + opcode_map("glsl_ops", ops, True)
     spellings = sorted((op_text(op, name), i) for i, op in enumerate(ops) for name in op.names)
@@ -227,7 +234,7 @@ def private_tables(ops: list[Op], kinds: list[Json], debug_set: Json) -> str:
     for kind in kinds:
         rows = enumerants_of(kind)
         is_mask = str(kind["category"] == "BitEnum").lower()
-        takes = str(any(entry.get("parameters") for _, _, entry in rows)).lower()
+        takes = str(takes_parameters(kind)).lower()
         kind_rows.append(f"{{{tables.add_name(kind['kind'])}, {len(enumerants)}, {len(rows)}, {is_mask}, {takes}}}")
         for value, name, entry in rows:
             shape = tables.add_operands(operands_of(entry, "parameters"))

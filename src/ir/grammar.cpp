@@ -50,6 +50,9 @@ std::span<const Enumerant> enumerants_of(Kind kind) {
 
 const Enumerant* find_enumerant(Kind kind, std::uint32_t value) {
   const auto all = enumerants_of(kind);
+  // Low values are nearly dense, and are the common ones.
+  for (std::size_t i = value; i < all.size() && value - i < 3; --i)
+    if (all[i].value == value && (i == 0 || all[i - 1].value != value)) return &all[i];
   const auto found = std::ranges::lower_bound(all, value, {}, &Enumerant::value);
   return found != all.end() && found->value == value ? &*found : nullptr;
 }
@@ -112,9 +115,8 @@ Mark mark_for(Decoration decoration) {
 
 Decoration decoration_for(Mark mark) { return mark_decorations.at(std::countr_zero(static_cast<unsigned>(mark))); }
 
-OperandWalk::OperandWalk(Op op, std::uint32_t skipped) {  // NOLINT(*-member-init): frames are set when pushed
-  const OperandList list = shape_of(op).operands;
-  push({static_cast<std::uint16_t>(list.first + skipped), static_cast<std::uint16_t>(list.count - skipped)}, false);
+OperandWalk::OperandWalk(Op op) {  // NOLINT(*-member-init): frames are set when pushed
+  push(shape_of(op).operands, false);
 }
 
 bool OperandWalk::needs_next() const {

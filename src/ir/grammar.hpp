@@ -47,7 +47,9 @@ struct OpShape {
   std::uint32_t name;
   std::uint16_t opcode;  ///< In SPIR-V, or in GLSL.std.450.
   OperandList operands;
-  std::uint8_t leading_ids;  ///< How many operands, from the first, can only be ids.
+  /// How many operands, from the first, are single words whose kinds are fixed: 255 for any number.
+  std::uint8_t plain_operands;
+  std::uint8_t id_mask;  ///< Which of those are ids. The top bit stands for all later ones too.
   std::uint8_t required;
   Typing typing;
 };
@@ -89,8 +91,7 @@ void for_each_mark(Mark marks, Visit&& visit) {
 /// since enumerants take parameters.
 class OperandWalk {
  public:
-  /// `skipped` operands have been read already. They must be among the leading ids.
-  explicit OperandWalk(Op op, std::uint32_t skipped = 0);
+  explicit OperandWalk(Op op);
 
   /// Whether another operand may follow.
   bool has_next() const { return depth_ != 0; }

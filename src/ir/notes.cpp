@@ -62,10 +62,9 @@ std::string_view Value::name() const {
   return note ? note.text() : std::string_view();
 }
 
-Value Value::decoration(Decoration kind) const {
-  if (is_decorated())
-    for (const Value note : notes())
-      if (decorates(note, kind)) return note;
+Value Value::find_decoration(Decoration kind) const {
+  for (const Value note : notes())
+    if (decorates(note, kind)) return note;
   return view(0);
 }
 

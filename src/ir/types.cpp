@@ -1,17 +1,8 @@
 #include <algorithm>
-#include <limits>
 
 #include "nacre/value.hpp"
 
 namespace nacre {
-
-std::uint32_t Type::length() const {
-  if (is_struct()) return arg_count();
-  if (is_vector() || is_matrix()) return literal(1);
-  if (!is(Op::TypeArray) || !arg(1).is(Op::Constant)) return 0;
-  const std::uint64_t count = arg(1).bits();
-  return count <= std::numeric_limits<std::uint32_t>::max() ? static_cast<std::uint32_t>(count) : 0;
-}
 
 Type Type::element(std::uint64_t index) const {
   if (is_struct()) return Type(index < arg_count() ? arg(static_cast<std::uint32_t>(index)) : view(0));

@@ -115,7 +115,8 @@ class CopyRemover {
           {.variable = inst, .store = {}, .chains = {}, .is_spoiled = inst.type().pointee().holds_handle()});
       index_[inst] = static_cast<std::uint32_t>(copies_.size());
     }
-    if (copies_.empty() || inst.has(Trait::Componentwise) || is_debug_info(inst)) return;
+    if (copies_.empty() || (inst.has(Trait::Speculatable) && !inst.type().holds_handle()) || is_debug_info(inst))
+      return;
     for (std::uint32_t i = 0; i < inst.arg_count(); ++i)
       if (Copy* copy = copy_at(inst.arg(i))) note_use(*copy, inst, i);
     if (!inst.has(Trait::Construct)) return;
@@ -178,6 +179,7 @@ class CopyRemover {
 }  // namespace opt
 
 bool propagate_array_copies(Shader& shader) {
+  if (!shader.may_have(Op::Variable)) return false;
   return track_progress(shader, [&] {
     opt::CopyRemover remover;
     for (const Function function : shader.functions()) remover.run(function);

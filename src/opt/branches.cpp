@@ -112,6 +112,20 @@ void resolve_switch(Inst construct) {
   become_block(construct, body);
 }
 
+void move_continue_to_end(Inst exit) {
+  const Region arm = exit.parent();
+  const Inst test = arm.owner();
+  if (!test.is(Op::If) || test.parent() != exit.target().prev() || !test.next().has(Trait::Terminator) ||
+      test.phi_count() != 0)
+    return;
+  const Region other = arm.prev() ? test.first_region() : test.last_region();
+  if (!only_yields(other) || exits_to(test).size() != 1) return;
+  const Inst yield = other.first();
+  test.next().move_to({other, {}});
+  move_range(arm.first(), {}, Cursor::after(test));
+  yield.move_to({arm, {}});
+}
+
 void remove_back_edge(Inst loop) {
   replace_phis(loop.first_region(), {});
   loop.first_region().remove_dead_phis({});

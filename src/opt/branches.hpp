@@ -16,6 +16,11 @@ void remove_negation(Inst construct);
 /// Turns a switch into a block if it always takes one case.
 void resolve_switch(Inst construct);
 
+/// Makes a loop's only `continue` the end of its body, if the one other thing there is an exit.
+///
+///     if %c { a; continue };  break      =>      if not %c { break };  a;  continue
+void move_continue_to_end(Inst exit);
+
 /// Turns a loop that never repeats, and has no continuing region, into a block.
 void remove_back_edge(Inst loop);
 

@@ -27,24 +27,36 @@ bool has_tracked_parts(Type type) {
   return length != 0 && length <= most_parts && !type.holds_handle() && !type.holds_narrow();
 }
 
+// Notes are in no list of their own, so this looks at every node.
+bool mentions_volatile(const Shader& shader) {
+  for (Id id = 0; id < shader.id_bound(); ++id) {
+    const Value note = shader.at(id);
+    if (note.is(Op::Decorate, Op::MemberDecorate) &&
+        note.literal<Decoration>(note.is(Op::Decorate) ? 0 : 1) == Decoration::Volatile)
+      return true;
+  }
+  return false;
+}
+
 class DeadCodeRemover {
  public:
-  explicit DeadCodeRemover(const Shader& shader) : records_(shader) {}
+  explicit DeadCodeRemover(const Shader& shader) : shader_(shader), records_(shader) { links_.push_back({}); }
 
-  void run(Function function) {
-    links_.clear();
-    links_.push_back({});
-    gather(function.body());
+  void run() {
+    for (const Section section : {Section::Globals, Section::Trailer})
+      for (const Inst global : shader_.section(section))
+        if (!global.has(Trait::Type, Trait::Constant) && !is_debug_info(global))
+          for (const Value arg : global.args()) mark(arg, all_parts);
+    for (const Function function : shader_.functions()) gather(function.body());
     propagate();
     for (const Inst load : loads_)
-      if (!is_live(load) && (has_ordering_operands(load) || is_volatile_pointer(load.arg(0)))) mark(load, all_parts);
-    loads_.clear();
+      if (!is_live(load) && must_happen(load)) mark(load, all_parts);
     propagate();
-    sweep(function.body());
+    for (const Function function : shader_.functions()) sweep(function.body());
   }
 
  private:
-  // A target's list holds its exits, and a local variable's its stores.
+  // A target's list holds its exits, and a variable's its stores.
   struct Record {
     Parts live;
     std::uint32_t list;
@@ -84,14 +96,27 @@ class DeadCodeRemover {
     }
   }
 
+  // The variable, if nothing outside the shader can see the store.
   static Value local_written_by(Inst store) {
-    if (store.arg(0).type().storage_class() != StorageClass::Function) return {};
+    const StorageClass storage = store.arg(0).type().storage_class();
+    if (storage != StorageClass::Function && storage != StorageClass::Private && storage != StorageClass::Workgroup)
+      return {};
     const Value root = pointer_root(store.arg(0));
-    return root.is(Op::Variable) && !has_ordering_operands(store) && !is_volatile_step(root) ? root : Value();
+    const bool is_own = root.is(Op::Variable) && classify_memory(root) == MemoryClass::Owned &&
+                        !root.decoration(Decoration::LinkageAttributes);
+    return is_own && !has_ordering_operands(store) && !is_volatile_step(root) ? root : Value();
+  }
+
+  // A load of Coherent memory may go, so what looks volatile is so only if something is Volatile.
+  bool must_happen(Inst load) {
+    if (has_ordering_operands(load)) return true;
+    if (!is_volatile_pointer(load.arg(0))) return false;
+    if (!has_volatile_) has_volatile_ = mentions_volatile(shader_);
+    return *has_volatile_;
   }
 
   void mark(Value value, Parts parts) {
-    if (value.is_global()) return;
+    if (value.is_global() && !value.is(Op::Variable)) return;
     Parts& live = records_[value].live;
     if ((parts & ~live) == 0) return;
     live |= parts;
@@ -216,6 +241,8 @@ class DeadCodeRemover {
     }
   }
 
+  const Shader& shader_;
+  std::optional<bool> has_volatile_;
   SideTable<Record> records_;
   PodVector<Link> links_;
   PodVector<Value> pending_;
@@ -227,10 +254,7 @@ class DeadCodeRemover {
 }  // namespace opt
 
 bool remove_dead_code(Shader& shader) {
-  return track_progress(shader, [&] {
-    opt::DeadCodeRemover remover(shader);
-    for (const Function function : shader.functions()) remover.run(function);
-  });
+  return track_progress(shader, [&] { opt::DeadCodeRemover(shader).run(); });
 }
 
 }  // namespace nacre

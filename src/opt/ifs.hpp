@@ -41,6 +41,7 @@ void visit_ifs(Region region, std::vector<Inst>& jumped_to, Visit& visit) {
 /// ends of its arms yield to it. `visit` may change that if and what comes before it.
 template <class Visit>
 void for_each_if(const Shader& shader, Visit&& visit) {
+  if (!shader.may_have(Op::If)) return;
   std::vector<Inst> jumped_to;
   for (const Function function : shader.functions()) ifs::visit_ifs(function.body(), jumped_to, visit);
 }

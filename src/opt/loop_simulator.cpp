@@ -53,6 +53,7 @@ class LoopFinder {
 }  // namespace
 
 std::vector<LoopExits> find_loops(Function function) {
+  if (!function.shader().may_have(Op::Loop)) return {};
   LoopFinder finder;
   finder.visit(function.body());
   return std::move(finder.finished);

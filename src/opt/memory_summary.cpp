@@ -48,6 +48,16 @@ void MemorySummary::summarize(Function function) {
     if (local.kind == Kind::Promoted) finish(local);
 }
 
+bool MemorySummary::may_promote_more() const {
+  for (const Cell& cell : cells_) {
+    if (!cell.variable || cell.variable.is_global() || cell.kind == Kind::Promoted) continue;
+    const Type type = cell.variable.type().pointee();
+    // An array whose indices have become constants is for split_variables().
+    if (promotes_.values && (cell.kind == Kind::Owned || type.is_matrix() || type.holds_handle())) return true;
+  }
+  return false;
+}
+
 std::span<const CellIndex> MemorySummary::writes_in(Inst loop) const {
   const Extent extent = extent_of(loop);
   return {accesses_.begin() + extent.begin, accesses_.begin() + extent.end};
@@ -139,7 +149,7 @@ void MemorySummary::visit_instruction(Inst inst) {
     case Op::InBoundsAccessChain:
     case Op::CopyObject: return;
     default:
-      if (inst.has(Trait::Componentwise) && !inst.is(Op::Select)) return;
+      if (inst.has(Trait::Speculatable) && !inst.type().holds_handle()) return;
       if (is_debug_info(inst)) return;
       note_escapes(inst);
       if (clobbers_memory(inst)) accesses_.push_back(unknown_cell);

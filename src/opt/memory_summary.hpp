@@ -70,6 +70,8 @@ class MemorySummary {
     return entry.function == function_ ? entry.place : find_place(pointer);
   }
   const Cell& cell(CellIndex index) const { return cells_[index]; }
+  /// Whether a local stayed in memory for a reason that the sweep may have removed.
+  bool may_promote_more() const;
   std::uint32_t cell_count() const { return cells_.size(); }
   Extent extent_of(Value container) const { return extents_[entries_.get(container).extent]; }
   /// The cell of each store in the loop. Whatever may write anywhere counts as a store to unknown_cell.

@@ -206,6 +206,7 @@ class Splitter {
 }  // namespace opt
 
 bool split_variables(Shader& shader) {
+  if (!shader.may_have(Op::Variable)) return false;
   return track_progress(shader, [&] {
     opt::Splitter splitter(shader);
     for (const Function function : shader.functions()) splitter.run(function);

@@ -30,8 +30,20 @@ class Simplifier::Sweep final : Rewriter {
         folder_(shader),
         rules_(shader, folder_, options.fast_math) {}
 
+  // One sweep finds nearly all. What it learns late, about a loop's parameters or about where a
+  // pointer leads, takes another.
   void run(Function function) {
-    if (!function.has_body()) return;
+    constexpr unsigned most_sweeps = 16;
+    for (unsigned i = 0; i < most_sweeps && function.has_body(); ++i) {
+      const std::uint32_t edits = shader_.edit_count();
+      has_learned_late_ = false;
+      sweep(function);
+      if (shader_.edit_count() == edits || !(has_learned_late_ || memory_.summary.may_promote_more())) break;
+    }
+  }
+
+ private:
+  void sweep(Function function) {
     memory_.begin(function);
     values_.clear();
     recorded_.clear();
@@ -41,7 +53,6 @@ class Simplifier::Sweep final : Rewriter {
     while (!learned_.empty()) records_[learned_.pop_back()] = {};
   }
 
- private:
   using Snapshot = MemoryState::Snapshot;
 
   // For a target: its newest edge. For a condition: where its value is known, and that value.
@@ -246,6 +257,7 @@ class Simplifier::Sweep final : Rewriter {
       continuing.erase();
       return {};
     }
+    if (options_.remove_dead_branches && edges.size() == 1) move_continue_to_end(edges[0].exit);
     if (options_.remove_dead_branches && edges.size() == 1 && edges[0].exit == loop.first_region().last()) {
       memory_.move_to(edges[0].memory);
       merge_continuing_into_body(loop, {edges[0].exit});
@@ -258,8 +270,13 @@ class Simplifier::Sweep final : Rewriter {
   [[gnu::noinline]] void close_loop(Inst loop, std::uint32_t first_carried) {
     const std::span<const Edge> repeats = edges_to(loop.first_region());
     memory_.close_loop(first_carried, repeats);
-    if (options_.remove_dead_branches && repeats.empty() && !continuing_of(loop)) return remove_back_edge(loop);
-    if (options_.remove_trivial_phis) phis_.simplify(loop.first_region(), repeats);
+    const std::uint32_t edits = shader_.edit_count();
+    if (options_.remove_dead_branches && repeats.empty() && !continuing_of(loop)) {
+      remove_back_edge(loop);
+    } else if (options_.remove_trivial_phis) {
+      phis_.simplify(loop.first_region(), repeats);
+    }
+    has_learned_late_ |= shader_.edit_count() != edits;
   }
 
   [[gnu::noinline]] bool leave(Inst construct, Snapshot base) {
@@ -294,6 +311,7 @@ class Simplifier::Sweep final : Rewriter {
   PodVector<Edge> edges_;
   PodVector<Value> learned_;
   std::uint32_t run_ = 0;
+  bool has_learned_late_ = false;
 };
 
 Simplifier::Simplifier(Shader& shader, const SimplifyOptions& options)

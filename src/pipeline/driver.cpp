@@ -25,16 +25,18 @@ class Driver {
  private:
   bool run(const Pipeline::Step& step) {
     if (step.arguments) return run(*step.pass, *step.arguments);
-    return track_progress(shader_, [&] { run_to_fixed_point(step.body.steps_); });
+    return track_progress(shader_, [&] { run_to_fixed_point(step.body.steps_, step.follow_up); });
   }
 
-  void run_to_fixed_point(const std::vector<Pipeline::Step>& steps) {
+  void run_to_fixed_point(const std::vector<Pipeline::Step>& steps, const Pipeline& follow_up) {
     std::size_t fruitless = 0;  // how many steps in a row have changed nothing
     for (unsigned round = 0; round < Pipeline::max_rounds; ++round) {
       for (const Pipeline::Step& step : steps) {
         fruitless = run(step) ? 0 : fruitless + 1;
-        if (fruitless == steps.size()) return;
+        if (fruitless == steps.size() && follow_up.steps_.empty()) return;
       }
+      if (fruitless >= steps.size()) return;
+      if (run(follow_up)) fruitless = 0;
     }
     if (options_.check && !steps.empty())
       throw Error(concat("the passes still make changes after ", Pipeline::max_rounds, " rounds"));

@@ -73,26 +73,33 @@ Pipeline optimization_pipeline(const OptimizeOptions& options) {
   Planner plan(options.skip);
   const bool legalizes = options.legalize_hlsl;
   const auto add_cleanup = [&](Pipeline& pipeline, bool promotes_handles) {
-    plan.add(pipeline, "split-variables");
     plan.add(pipeline, "simplify", {{"promote-handles", promotes_handles}, {"fast-math", options.fast_math}});
     plan.add(pipeline, "remove-dead-code");
   };
 
   Pipeline pipeline = opening_passes(options);
   // Whether a copy of a function is smaller than a call to it shows only once it is clean.
-  if (options.minimize_size) add_cleanup(pipeline, false);
+  if (options.minimize_size) {
+    plan.add(pipeline, "split-variables");
+    add_cleanup(pipeline, false);
+  }
   plan.add(pipeline, "inline", {{"only-to-shrink", options.minimize_size}, {"force-handles", legalizes}});
   plan.add(pipeline, "localize-private-variables");
+  plan.add(pipeline, "split-variables");
+  add_cleanup(pipeline, legalizes);
 
+  // These are quick where they find nothing, so the two sweeps run again only when one has.
   Pipeline round;
-  add_cleanup(round, legalizes);
+  plan.add(round, "split-variables");
   plan.add(round, "propagate-array-copies");
   plan.add(round, "unroll-loops", {{"only-to-shrink", options.minimize_size && !legalizes}});
   plan.add(round, "hoist-loop-invariants");
   plan.add(round, "hoist-shared-code");
   plan.add(round, "convert-ifs");
   plan.add(round, "merge-ifs");
-  pipeline.repeat(std::move(round));
+  Pipeline cleanup;
+  add_cleanup(cleanup, legalizes);
+  pipeline.repeat(std::move(round), std::move(cleanup));
 
   if (legalizes) pipeline.add("check-resources");
   plan.add(pipeline, options.trim_interface ? "trim-interface" : "remove-unused-globals");

@@ -99,8 +99,10 @@ Pipeline& Pipeline::add(const Pipeline& other) {
   return *this;
 }
 
-Pipeline& Pipeline::repeat(Pipeline body) {
-  steps_.push_back({nullptr, std::nullopt, std::move(body)});
+Pipeline& Pipeline::repeat(Pipeline body) { return repeat(std::move(body), {}); }
+
+Pipeline& Pipeline::repeat(Pipeline body, Pipeline follow_up) {
+  steps_.push_back({nullptr, std::nullopt, std::move(body), std::move(follow_up)});
   return *this;
 }
 

@@ -104,10 +104,11 @@ class Decoder {
     const grammar::OpShape& shape = grammar::shape_of(op);
     const auto count = static_cast<std::uint32_t>(inst.end() - at);
     args.clear();
-    if (count <= shape.leading_ids) {
+    if (count <= shape.plain_operands) {
       if (count < shape.required) fail(inst, "operands are missing");
       Value* arg = args.extend(count);
-      for (; at != inst.end(); ++at) *arg++ = resolve(*at);
+      for (std::uint32_t i = 0, ids = shape.id_mask; i < count; ++i, ids = ids >> 1U | (ids & 0x80U))
+        arg[i] = (ids & 1U) != 0 ? resolve(at[i]) : shader.literal(at[i]);
       return;
     }
     grammar::OperandWalk walk(op);

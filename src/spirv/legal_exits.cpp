@@ -211,7 +211,7 @@ Inst conditional_exit(Inst inst) {
 }
 
 bool has_illegal_exits(Function function) {
-  if (!function.has_body()) return false;
+  if (!function.has_body() || !function.shader().may_have(Op::If, Op::Switch, Op::Loop, Op::Block)) return false;
   const Faults faults = FaultFinder(function).faults;
   return !faults.loops.empty() || !faults.deep_exits.empty() || faults.has_crossing_exits;
 }

@@ -65,6 +65,7 @@ struct InternSlot {
 
 struct Storage {
   static constexpr std::uint32_t cached_literals = 128;
+  static constexpr std::uint32_t counted_ops = 128;
 
   PodVector<Node> nodes;
   PodVector<Id> operands;
@@ -80,6 +81,13 @@ struct Storage {
   bool has_made_uniform_registers = false;
   Shader* owner = nullptr;
   Id literals[cached_literals] = {};
+  // How many instructions of each operation the functions hold. Rare operations share the last count.
+  std::uint32_t op_counts[counted_ops] = {};
+
+  std::uint32_t& count_of(Op op) {
+    const auto index = static_cast<std::uint32_t>(op);
+    return op_counts[index < counted_ops ? index : counted_ops - 1];
+  }
 
   Id* args_of(Node& node) const { return node.count <= Node::inline_args ? node.args : &operands[node.args[0]]; }
 
