@@ -16,9 +16,11 @@ struct Number {
 
 double round_to_even(double x) { return std::isfinite(x) ? std::copysign(x - std::remainder(x, 1.0), x) : x; }
 
+// GLSL.std.450 puts -0 below +0.
+bool is_below(double x, double y) { return x < y || (x == y && std::signbit(x) && !std::signbit(y)); }
 // Each gives the number when the other operand is a NaN.
-double minimum(double x, double y) { return y < x || std::isnan(x) ? y : x; }
-double maximum(double x, double y) { return x < y || std::isnan(x) ? y : x; }
+double minimum(double x, double y) { return is_below(y, x) || std::isnan(x) ? y : x; }
+double maximum(double x, double y) { return is_below(x, y) || std::isnan(x) ? y : x; }
 
 Real smooth_step(Real low, Real high, Real x) {
   const Real t = x.like(minimum(maximum(((x - low) / (high - low)).value(), 0), 1));
