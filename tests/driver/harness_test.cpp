@@ -133,6 +133,16 @@ TEST_F(Harness, ToleranceIsForFloatsOnly) {
             DriverComparison::Different);
 }
 
+TEST_F(Harness, LeavesOutOnlyWhatIsUndefined) {
+  const auto storing = [](const std::string& body) {
+    return glsl("comp", "layout(binding = 0) buffer Out { vec2 x; }; void main() { vec2 v; " + body + " x = v; }");
+  };
+  const Module partly = storing("v.x = 7.0;");
+  EXPECT_EQ(compare_on_driver(partly, storing("v = vec2(7.0);"), {.runs = 1}).verdict, DriverComparison::Same);
+  EXPECT_EQ(compare_on_driver(partly, storing("v = vec2(8.0);"), {.runs = 1}).verdict, DriverComparison::Different);
+  EXPECT_EQ(compare_on_driver(storing("v = vec2(7.0);"), partly, {.runs = 1}).verdict, DriverComparison::Different);
+}
+
 TEST_F(Harness, DoesNotSaySameWhenNothingWasWritten) {
   const Module idle = glsl("comp", "layout(binding = 0) buffer Out { int x; }; void main() { if (x < 0) x = 1; }");
   EXPECT_EQ(compare_on_driver(idle, idle).verdict, DriverComparison::Vacuous);

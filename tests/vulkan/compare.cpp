@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "vulkan/rig.hpp"
+#include "vulkan/variants.hpp"
 
 namespace nacre::test {
 namespace {
@@ -62,25 +63,57 @@ class EntryComparison {
     const Job changed = rig_.job(1, inputs);
     const Outcome expected = run_job(original);
     if (!expected.failure.empty()) return {NotJudged, expected.failure};
-    if (DriverComparison first = judge(expected, run_job(changed)); first.verdict != Different) return first;
-
-    // An access out of range may have read, or damaged, the driver's own memory. So a difference
-    // counts only if it is there in a new process too, and the original agrees with itself.
-    restart_driver();
-    const Outcome before = run_job(original);
-    const Outcome actual = run_job(changed);
-    const Outcome after = run_job(original);
-    if (!before.failure.empty() || before.contents != after.contents || !same_but_addresses(original, expected, before))
-      return {NotJudged, "the results change from run to run"};
-    DriverComparison second = judge(before, actual);
-    if (second.verdict == Different) second.reason += " (seed " + std::to_string(inputs.seed) + ")";
-    return second;
+    DriverComparison result = judge(expected, run_job(changed));
+    if (result.verdict == Different) result = look_again(original, changed, expected);
+    if (result.verdict == Different) result.reason += " (seed " + std::to_string(inputs.seed) + ")";
+    return result;
   }
 
  private:
-  // Each process has addresses of its own.
-  static bool same_but_addresses(const Job& job, const Outcome& a, const Outcome& b) {
-    return !job.addresses.empty() || a.contents == b.contents;
+  // Rules out, one after another, the causes of a difference that are no fault of the second module.
+  DriverComparison look_again(Job original, Job changed, const Outcome& first) const {
+    // An access out of range may have read, or damaged, the driver's own memory.
+    restart_driver();
+    Outcome expected = run_job(original);
+    Outcome actual = run_job(changed);
+    const bool has_moved = !original.addresses.empty();  // each process has addresses of its own
+    if (!expected.failure.empty() || expected.contents != run_job(original).contents ||
+        (!has_moved && expected.contents != first.contents))
+      return {NotJudged, "the results change from run to run"};
+    DriverComparison result = judge(expected, actual);
+    if (result.verdict != Different || !actual.failure.empty() || tolerance_ == 0) return result;
+
+    // A shader may magnify one rounding to any size.
+    for (Job* job : {&original, &changed}) rig_.code_in(*job) = without_contraction(rig_.code_in(*job));
+    expected = run_job(original);
+    actual = run_job(changed);
+    if (!expected.failure.empty()) return result;
+    if (actual.failure.empty() && expected.contents != actual.contents) hide_undefined(original, expected, actual);
+    result = judge(expected, actual);
+    result.is_exact = false;
+    return result;
+  }
+
+  // Puts the first contents back wherever the original's result depends on an undefined value.
+  void hide_undefined(const Job& original, Outcome& expected, Outcome& actual) const {
+    std::vector<Contents> variants;
+    for (std::uint32_t choice = 0; choice < undefined_choices; ++choice) {
+      Job variant = original;
+      rig_.code_in(variant) = with_undefined_chosen(rig_.code_in(variant), choice);
+      if (Outcome outcome = run_job(variant); outcome.failure.empty()) variants.push_back(std::move(outcome.contents));
+    }
+    for (std::size_t i = 0; i < rig_.ports().size(); ++i) {
+      for (std::size_t element = 0; element < expected.contents[i].size(); ++element) {
+        const Bytes& start = original.contents[i][element];
+        for (const Field& field : rig_.ports()[i].fields) {
+          const auto read = [&](const Contents& contents) { return field.read(contents[i][element]); };
+          if (!field.fits(start) || std::ranges::adjacent_find(variants, std::not_equal_to(), read) == variants.end())
+            continue;
+          for (Outcome* outcome : {&expected, &actual}) field.write(outcome->contents[i][element], field.read(start));
+        }
+      }
+      if (expected.contents[i] == original.contents[i]) expected.slot_changed[i] = 0;
+    }
   }
 
   DriverComparison judge(const Outcome& expected, const Outcome& actual) const {

@@ -13,7 +13,9 @@ struct DriverComparisonOptions {
   std::uint32_t runs = 4;
   /// A driver may fuse and reorder float operations differently in the two modules. So two floats
   /// agree when they differ by at most this share of the larger, or of 1, or when both are NaN. A
-  /// normalised texel may then differ by one step. With 0, every bit must be equal.
+  /// normalised texel may then differ by one step. What still differs is run again with NoContraction
+  /// on every operation of both, leaving out results that depend on an undefined value.
+  /// With 0 there is none of this, and every bit must be equal.
   double tolerance = 1e-4;
 };
 
@@ -27,7 +29,7 @@ struct DriverComparison {
 
   Verdict verdict = NotJudged;
   std::string reason = {};  ///< The first difference, or why there is no judgement.
-  bool is_exact = true;     ///< Whether Same needed no tolerance.
+  bool is_exact = true;     ///< Whether Same needed none of the tolerance.
 };
 
 /// The data is made from `original`. Each of its entry points that the harness can run is compared.

@@ -29,6 +29,8 @@ void choose_driver() {
     setenv("VK_DRIVER_FILES", NACRE_LAVAPIPE_ICD, 0);
   // With no threads, lavapipe runs workgroups and tiles in one order every time.
   setenv("LP_NUM_THREADS", "0", 0);
+  // Shaders run once or twice, so LLVM's optimiser would take most of the time.
+  setenv("GALLIVM_PERF", "nopt", 0);
   setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
   setenv("MESA_LOG_FILE", "/dev/null", 0);
 }

@@ -13,12 +13,6 @@ constexpr std::uint32_t distinct_elements = 4;
 // A physical pointer may be stepped, so it points to the first of many.
 constexpr std::uint32_t pointee_bytes = 8192;
 
-Bytes bytes_of(const Words& words) {
-  Bytes bytes(words.size() * sizeof words[0]);
-  std::memcpy(bytes.data(), words.data(), bytes.size());
-  return bytes;
-}
-
 Slot target_slot(SlotKind kind, std::uint32_t location, ImageFormat format) {
   const std::uint32_t is_depth = kind == SlotKind::DepthTarget ? 1 : 0;
   return {
@@ -194,6 +188,8 @@ void Rig::add_locations(SlotKind kind, Type type, std::uint32_t& location, std::
   port->slot.write_mask |= ((1U << type.lanes()) - 1) << component;
   ++location;
 }
+
+Module& Rig::code_in(Job& job) const { return std::ranges::find(job.program.stages, model_, &StageCode::model)->words; }
 
 Job Rig::job(std::size_t module, const DriverInputs& inputs) const {
   Job job = {.size = inputs.groups, .cpu_seconds = inputs.cpu_seconds};

@@ -14,6 +14,8 @@ class Rig {
   /// In the order of a job's slots.
   const std::vector<Port>& ports() const { return ports_; }
   Job job(std::size_t module, const DriverInputs& inputs) const;
+  /// The words of the module under test.
+  Module& code_in(Job& job) const;
 
  private:
   StageCode add_module(const Reflection& module);

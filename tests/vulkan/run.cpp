@@ -1,23 +1,16 @@
 #include "vulkan/run.hpp"
 
-#include <cstring>
-
+#include "support/corpus.hpp"
 #include "vulkan/rig.hpp"
 
 namespace nacre::test {
-namespace {
 
-Words words_of(const std::vector<Bytes>& elements) {
-  Words words;
-  for (const Bytes& bytes : elements) {
-    const std::size_t start = words.size();
-    words.resize(start + (bytes.size() + 3) / 4);
-    std::memcpy(&words[start], bytes.data(), bytes.size());
-  }
-  return words;
+Bytes bytes_of(const Words& words) {
+  const auto* first = reinterpret_cast<const std::uint8_t*>(words.data());
+  return {first, first + words.size() * sizeof(std::uint32_t)};
 }
 
-}  // namespace
+Words words_of(const Bytes& bytes) { return to_words({reinterpret_cast<const char*>(bytes.data()), bytes.size()}); }
 
 DriverOutputs run_on_driver(const Module& module, const DriverInputs& inputs) {
   const Reflection reflection(module);
@@ -31,9 +24,9 @@ DriverOutputs run_on_driver(const Module& module, const DriverInputs& inputs) {
   for (std::size_t i = 0; i < rig.ports().size(); ++i) {
     const Port& port = rig.ports()[i];
     if (!port.slot.is_written()) continue;
-    if (port.key) outputs.buffers[*port.key] = words_of(outcome.contents[i]);
-    if (port.slot.is(SlotKind::ColorTarget)) outputs.colors[port.slot.number] = words_of(outcome.contents[i]);
-    if (port.role == Port::Capture) outputs.vertices = words_of(outcome.contents[i]);
+    if (port.key) outputs.buffers[*port.key] = words_of(outcome.contents[i][0]);
+    if (port.slot.is(SlotKind::ColorTarget)) outputs.colors[port.slot.number] = words_of(outcome.contents[i][0]);
+    if (port.role == Port::Capture) outputs.vertices = words_of(outcome.contents[i][0]);
   }
   return outputs;
 }

@@ -16,6 +16,9 @@ namespace nacre::test {
 
 using Words = std::vector<std::uint32_t>;
 
+Bytes bytes_of(const Words& words);
+Words words_of(const Bytes& bytes);
+
 struct DescriptorKey {
   std::uint32_t set = 0;
   std::uint32_t binding = 0;
@@ -37,7 +40,7 @@ struct DriverInputs {
 };
 
 struct DriverOutputs {
-  /// Every given buffer, and each storage buffer and image that the code uses.
+  /// Every given buffer, and each storage buffer and image that the code uses: of an array, the first.
   std::map<DescriptorKey, Words> buffers;
   /// By location: four words for each pixel, row by row. Unwritten ones hold `untouched_word`.
   std::map<std::uint32_t, Words> colors;
