@@ -1,5 +1,11 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# The page of `nacre explain`, as a string literal.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS explain_page.html)
+file(READ explain_page.html page)
+file(CONFIGURE OUTPUT explain_page.inc CONTENT "R\"html(@page@)html\"\n" @ONLY)
 
 # The command is a library, so that users can build it with passes of their own.
 file(GLOB tool_sources CONFIGURE_DEPENDS *.cpp)
@@ -7,7 +13,8 @@ list(FILTER tool_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(nacre_tool STATIC ${tool_sources})
 add_library(nacre::tool ALIAS nacre_tool)
 nacre_configure(nacre_tool)
-target_link_libraries(nacre_tool PUBLIC nacre PRIVATE CLI11::CLI11 fmt::fmt-header-only)
+target_link_libraries(nacre_tool PUBLIC nacre PRIVATE CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
+set_source_files_properties(explain.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS NACRE_VERSION="${PROJECT_VERSION}")
 
 add_executable(nacre_command main.cpp)

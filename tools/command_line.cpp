@@ -10,18 +10,20 @@
 namespace nacre::tool {
 namespace {
 
-std::vector<std::string_view> split(std::string_view list, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t end = 0; end != std::string_view::npos; list.remove_prefix(std::min(end + 1, list.size()))) {
-    end = list.find(separator);
-    parts.push_back(list.substr(0, end));
-  }
-  return parts;
-}
-
 std::string quoted_name(std::string_view names) { return "'" + std::string(split(names, ',').back()) + "'"; }
 
 bool is_positional(const Flag& flag) { return !flag.names.starts_with('-'); }
+
+bool has_name(const Flag& flag, std::string_view name) {
+  const std::size_t comma = flag.names.find(',');
+  return flag.names.substr(0, comma) == name || flag.names.substr(comma + 1) == name;
+}
+
+// CLI11 allows only one letter after a single dash, so it knows -Os as --Os.
+std::string cli11_spelling(std::string_view names) {
+  const bool is_long = names.size() > 2 && names[0] == '-' && names[1] != '-' && names[2] != ',';
+  return (is_long ? "-" : "") + std::string(names);
+}
 
 void declare(CLI::App& app, const Flag& flag) {
   const auto take = [&flag](const CLI::results_t& values) {
@@ -30,7 +32,7 @@ void declare(CLI::App& app, const Flag& flag) {
     for (const std::string& value : values) flag.take(value);
     return true;
   };
-  CLI::Option& option = *app.add_option(std::string(flag.names), take, "");
+  CLI::Option& option = *app.add_option(cli11_spelling(flag.names), take, "");
   option.required(flag.is_required);
   if (flag.value_name.empty()) option.expected(0);
   if (!flag.may_repeat) return;
@@ -66,7 +68,9 @@ Flag& CommandLine::add(std::string_view names, std::string_view value_name, std:
 Flag& CommandLine::add(std::string_view names, std::string_view value_name, std::uint32_t& number,
                        std::string_view help) {
   const auto take = [this, names, &number](const std::string& given) {
-    const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), number);
+    const bool is_hex = given.starts_with("0x");
+    const auto [end, error] =
+        std::from_chars(given.data() + (is_hex ? 2 : 0), given.data() + given.size(), number, is_hex ? 16 : 10);
     if (error != std::errc() || end != given.data() + given.size())
       fail(quoted_name(names) + " takes a whole number below 2^32, not '" + given + "'");
   };
@@ -118,12 +122,13 @@ std::string CommandLine::help() const {
 
 void CommandLine::fail(const std::string& message) const { throw Failure{name_, Error(message)}; }
 
+bool CommandLine::is_used(std::string_view name) const {
+  return std::ranges::any_of(flags_, [&](const Flag& flag) { return flag.is_used && has_name(flag, name); });
+}
+
 Flag* CommandLine::find(std::string_view name) {
-  for (Flag& flag : flags_) {
-    const std::size_t comma = flag.names.find(',');
-    if (flag.names.substr(0, comma) == name || flag.names.substr(comma + 1) == name) return &flag;
-  }
-  return nullptr;
+  const auto flag = std::ranges::find_if(flags_, [&](const Flag& candidate) { return has_name(candidate, name); });
+  return flag != flags_.end() ? &*flag : nullptr;
 }
 
 // Also finds the flags that do not exist, which CLI11 would take for several short ones.
@@ -142,7 +147,7 @@ std::vector<std::string> CommandLine::expand_aliases() {
       keep();
       continue;
     }
-    if (aliases_.expand != nullptr && aliases_.expand(words_)) continue;
+    if (aliases_.expand != nullptr && aliases_.expand(*this, words_)) continue;
     const std::string name = word.substr(0, word.find('='));
     Flag* flag = find(name);
     if (flag == nullptr) {  // as in -j4
@@ -150,6 +155,7 @@ std::vector<std::string> CommandLine::expand_aliases() {
       if (flag == nullptr || flag->value_name.empty()) fail_unknown(name);
     }
     flag->is_used = true;
+    if (name == flag->names) words_.front().replace(0, name.size(), cli11_spelling(name));
     keep();
     if (flag->value_name.empty() || (word.size() > 2 && word[1] != '-')) continue;
     if (word == name + '=' || (word == name && words_.empty()))
@@ -166,6 +172,15 @@ void CommandLine::fail_unknown(std::string_view name) const {
   if (aliases_.names != nullptr) std::ranges::copy(aliases_.names(), std::back_inserter(names));
   const std::string suggestion = did_you_mean(name, names);
   fail("there is no flag '" + std::string(name) + "'" + (suggestion.empty() ? "; see --help" : suggestion));
+}
+
+std::vector<std::string_view> split(std::string_view list, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t end = 0; end != std::string_view::npos; list.remove_prefix(std::min(end + 1, list.size()))) {
+    end = list.find(separator);
+    parts.push_back(list.substr(0, end));
+  }
+  return parts;
 }
 
 std::string_view version_line() { return "nacre " NACRE_VERSION "\n"; }

@@ -39,11 +39,13 @@ struct Flag {
   void required() { is_required = true; }
 };
 
+class CommandLine;
+
 /// Flags that stand for others.
 struct Aliases {
   std::vector<std::string_view> (*names)() = nullptr;
   /// If the first of `words` is an alias, replaces it and its value, and returns true.
-  bool (*expand)(std::deque<std::string>& words) = nullptr;
+  bool (*expand)(const CommandLine& line, std::deque<std::string>& words) = nullptr;
 };
 
 class CommandLine {
@@ -65,6 +67,8 @@ class CommandLine {
 
   /// Throws a Failure for a mistake, or Answered.
   void parse();
+  /// Once parsed: whether the flag of this name was given.
+  bool is_used(std::string_view name) const;
   /// Throws a Failure that names the subcommand.
   [[noreturn]] void fail(const std::string& message) const;
 
@@ -81,6 +85,8 @@ class CommandLine {
   std::deque<Flag> flags_;
   Aliases aliases_;
 };
+
+std::vector<std::string_view> split(std::string_view list, char separator);
 
 /// What --version prints.
 std::string_view version_line();

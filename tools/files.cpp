@@ -5,11 +5,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
-#include <csignal>
 #include <filesystem>
 #include <system_error>
 
+#include "interrupts.hpp"
 #include "nacre/load.hpp"
 
 namespace nacre::tool {
@@ -59,13 +60,14 @@ std::filesystem::path follow_links(const std::string& path) {
 
 // A new file takes the old one's place in one step, so no reader and no crash sees half of it.
 void replace_file(const std::string& path, std::string_view bytes, const struct stat* old) {
-  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error like a full disk
   const std::filesystem::path target = follow_links(path);
   const std::string stem = (target.parent_path() / ".nacre-").string() + std::to_string(::getpid());
+  static std::atomic<unsigned> attempts;
+  const Uninterrupted guard;
   std::string temporary;
   int number = -1;
-  for (unsigned attempt = 0; number < 0; ++attempt) {
-    temporary = stem + "-" + std::to_string(attempt);
+  while (number < 0) {
+    temporary = stem + "-" + std::to_string(attempts++);
     number = ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (number < 0 && errno != EEXIST) fail(path, "cannot write");
   }
@@ -113,5 +115,7 @@ void write_file(const std::string& path, std::string_view bytes) {
   if (file.get() < 0 || !write_all(file.get(), bytes) || !file.close())
     fail(path == "-" ? "standard output" : path, "cannot write");
 }
+
+void report(std::string_view text) { write_all(STDERR_FILENO, text); }
 
 }  // namespace nacre::tool

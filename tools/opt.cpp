@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "batch.hpp"
+#include "module_limits.hpp"
 #include "nacre/load.hpp"
 #include "nacre/spirv.hpp"
 #include "nacre/statistics.hpp"
@@ -20,9 +21,11 @@ namespace {
 
 constexpr std::string_view footer =
     R"(Passes run in the order of their flags. With none, the shader is read and written.
+spirv-opt's flags work too; docs/spirv-opt.md lists them.
 
 Examples:
   nacre opt -O in.spv -o out.spv
+  nacre opt -Os --strip-debug --spec 0=true in.spv -o out.spv
   nacre opt -O shaders/ -o optimised/
   nacre opt --passes=inline,simplify --emit=ir in.spv -o -)";
 
@@ -76,6 +79,7 @@ class Opt {
     declare_verify_flags(line, verify_options_);
     line.add("--stats", stats_, "Print counts before and after, on standard error");
     log_.declare(line);
+    limits_.declare(line);
     line.add("--list-passes", list_passes_, "List the passes and their options");
     line.set_footer(footer);
     line.parse();
@@ -127,6 +131,7 @@ class Opt {
 
   /// The bytes of one input's result. Several threads may be here at once.
   std::string transform(Shader shader, const std::string& input, const std::string& log_prefix, Effect& effect) const {
+    limits_.check_version(shader, input);
     const Statistics before = stats_ ? count_statistics(shader) : Statistics();
 
     PassLog log(log_, log_prefix, shader);
@@ -141,6 +146,7 @@ class Opt {
     if (emit_ != "ir") words = unwrap(write_spirv(shader), input);
     if (verifier) finish_verifying(*verifier, words, input);
     if (emit_ == "ir") return color_.applies_to(output_) ? colorize(print_text(shader)) : print_text(shader);
+    limits_.check_id_bound(words, input);
     return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(words[0])};
   }
 
@@ -155,6 +161,7 @@ class Opt {
   BatchOptions batch_;
   PassLogFlags log_;
   VerifyOptions verify_options_;
+  ModuleLimits limits_;
   bool check_ = false;
   bool verify_ = false;
   bool stats_ = false;

@@ -26,6 +26,7 @@ constexpr std::array subcommands = {
     Subcommand{"print", run_print, "Print a shader as text IR"},
     Subcommand{"run", run_run, "Execute a compute shader, with no GPU"},
     Subcommand{"verify", run_verify, "Compare what two modules do, on seeded data"},
+    Subcommand{"explain", run_explain, "Write a web page that shows what each pass does to a shader"},
 };
 
 std::string help() {
@@ -62,9 +63,6 @@ void run(std::deque<std::string> words, const PassRegistry& registry) {
 }
 
 }  // namespace
-
-void report(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
-
 }  // namespace tool
 
 int run_tool(int argc, const char* const* argv, const PassRegistry& registry) {

@@ -13,6 +13,7 @@
 #include "nacre/optimize.hpp"
 #include "opt/call_graph.hpp"
 #include "opt/debug_upkeep.hpp"
+#include "opt/returns.hpp"
 
 namespace nacre {
 namespace opt {
@@ -21,8 +22,6 @@ namespace {
 // A module whose calls would expand past this is inlined only where that shrinks it.
 constexpr std::uint64_t least_budget = 1'000'000;
 constexpr std::uint64_t budget_for_each_instruction = 32;
-// Leaves the writer room for the blocks that it adds.
-constexpr std::uint32_t deepest_nesting = limits::nesting - 16;
 
 bool has_early_return(const CallGraph::Node& node) {
   return node.returns != 1 || !node.function.body().last().is(Op::Return, Op::ReturnValue);
@@ -38,7 +37,7 @@ bool may_inline(const CallGraph::Node& callee) {
   const Function function = callee.function;
   if (!function.has_body() || callee.is_recursive || has_flag(function.literal_or_zero(0), FunctionControl::DontInline))
     return false;
-  return !has_early_return(callee) || function.type().is_void() || !function.type().holds_handle();
+  return !has_early_return(callee) || may_return_by_phi(function);
 }
 
 class Inliner {
@@ -152,18 +151,6 @@ class Inliner {
   static Value drop_return(Inst last) {
     const Value result = last.is(Op::ReturnValue) ? last.arg(0) : Value();
     last.erase();
-    return result;
-  }
-
-  static Value break_instead_of_returning(Inst block, Inst call) {
-    walk(block.first_region(), [&](Inst inst) {
-      if (inst.is(Op::Return)) inst.rewrite(Op::Break, {block});
-      if (inst.is(Op::ReturnValue))
-        call.type().is_void() ? inst.rewrite(Op::Break, {block}) : inst.rewrite(Op::Break, {block, inst.arg(0)});
-    });
-    if (call.type().is_void()) return {};
-    const Value result = block.add_phi(call.type());
-    result.set_marks(call.marks() & Mark::RelaxedPrecision);
     return result;
   }
 

@@ -1,6 +1,7 @@
 // Removes what does not change the shader's meaning: names, source text, lines, debug information
-// and, on request, every other non-semantic instruction.
+// and, on request, every other non-semantic instruction or what HLSL front ends add for reflection.
 #include "nacre/debug_info.hpp"
+#include "nacre/extra_passes.hpp"
 #include "nacre/optimize.hpp"
 #include "nacre/side_table.hpp"
 
@@ -8,25 +9,34 @@ namespace nacre {
 namespace opt {
 namespace {
 
-void strip_names(Value value) {
-  if (!value.first_note()) return;
-  if (!value.is_decorated()) return value.set_notes({});
+bool is_name(Value note) { return note.is(Op::Name, Op::MemberName); }
+
+bool is_reflection(Value note) {
+  if (is_name(note)) return false;
+  const auto kind = note.literal<Decoration>(note.is(Op::Decorate, Op::DecorateId, Op::DecorateString) ? 0 : 1);
+  return kind == Decoration::UserSemantic || kind == Decoration::UserTypeGOOGLE || kind == Decoration::CounterBuffer;
+}
+
+void remove_notes(Value value, bool (*goes)(Value note)) {
   std::vector<Value> kept;
-  bool has_names = false;
+  bool does_any_go = false;
   for (const Value note : value.notes()) {
-    has_names |= note.is(Op::Name, Op::MemberName);
-    if (!note.is(Op::Name, Op::MemberName)) kept.push_back(note);
+    does_any_go |= goes(note);
+    if (!goes(note)) kept.push_back(note);
   }
-  if (!has_names) return;
+  if (!does_any_go) return;
   Value rest;
   std::vector<Value> args;
   for (; !kept.empty(); kept.pop_back()) {
+    const Value note = kept.back();
     args.clear();
-    for (const Value arg : kept.back().args()) args.push_back(arg);
-    rest = value.shader().make_note(kept.back().op(), args, rest);
+    for (const Value arg : note.args()) args.push_back(arg);
+    rest = value.shader().make_note(note.op(), args, rest, is_name(note) ? note.text() : std::string_view());
   }
   value.set_notes(rest);
 }
+
+void strip_names(Value value) { value.is_decorated() ? remove_notes(value, is_name) : value.set_notes({}); }
 
 class Stripper {
  public:
@@ -108,6 +118,26 @@ bool strip_debug(Shader& shader) {
 
 bool strip_nonsemantic(Shader& shader) {
   return track_progress(shader, [&] { opt::Stripper(shader, {.debug = false, .non_semantic = true}).run(); });
+}
+
+bool strip_reflection(Shader& shader) {
+  return track_progress(shader, [&] {
+    bool needs_string_extension = false;
+    // These decorations may stand on values of any kind, some of which are in no list.
+    for (Id id = 0, end = shader.id_bound(); id < end; ++id) {
+      const Value value = shader.at(id);
+      if (!value.has(Trait::Result) || !value.is_decorated()) continue;
+      opt::remove_notes(value, opt::is_reflection);
+      for (const Value note : value.notes())
+        needs_string_extension |= note.is(Op::DecorateString, Op::MemberDecorateString);
+    }
+    for (const Inst extension : shader.section(Section::Extensions)) {
+      const std::string_view name = extension.arg(0).text();
+      if (name == "SPV_GOOGLE_hlsl_functionality1" || name == "SPV_GOOGLE_user_type" ||
+          (name == "SPV_GOOGLE_decorate_string" && !needs_string_extension))
+        extension.erase();
+    }
+  });
 }
 
 }  // namespace nacre

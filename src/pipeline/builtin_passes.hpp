@@ -8,8 +8,9 @@
 namespace nacre {
 
 std::span<const Pass> optimization_passes();
+std::span<const Pass> extra_passes();
 std::span<const Pass> register_passes();
 
-inline auto builtin_passes() { return std::array{optimization_passes(), register_passes()}; }
+inline auto builtin_passes() { return std::array{optimization_passes(), extra_passes(), register_passes()}; }
 
 }  // namespace nacre

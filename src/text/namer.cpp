@@ -7,7 +7,7 @@
 
 namespace nacre::text {
 
-Namer::Namer(const Shader& shader) : records_(shader) {
+Namer::Namer(const Shader& shader, bool by_id) : records_(shader), by_id_(by_id) {
   for (unsigned i = 0; i < section_count; ++i)
     for (const Inst inst : shader.section(static_cast<Section>(i)))
       if (inst.has(Trait::Result)) assign(inst, globals_);
@@ -21,6 +21,7 @@ Namer::Namer(const Shader& shader) : records_(shader) {
 void Namer::assign(Value value, Pool& pool) {
   const Value note = value.name_note();
   records_[value].ordinal = note ? ++pool.uses[note.text()] : ++pool.numbers;
+  if (by_id_ && !(note && value.is_global())) records_[value].ordinal = value.id();
 }
 
 void Namer::find_uses(Inst inst) {
@@ -37,7 +38,7 @@ void Namer::name_region(Region region, Pool& pool) {
   for (const Value phi : region.phis()) assign(phi, pool);
   for (const Inst inst : region) {
     if (inst.has(Trait::Construct)) {
-      if (records_[inst].is_used) records_[inst].label = ++pool.labels;
+      if (records_[inst].is_used) records_[inst].label = by_id_ ? inst.id() : ++pool.labels;
       for (const Value phi : inst.phis()) assign(phi, pool);
       for (const Region inner : inst.regions()) name_region(inner, pool);
     } else if (inst.has(Trait::Result)) {

@@ -13,7 +13,8 @@ namespace nacre::text {
 
 class Namer {
  public:
-  explicit Namer(const Shader& shader);
+  /// With `by_id`, a value's number is its id, and so does not depend on the others.
+  explicit Namer(const Shader& shader, bool by_id = false);
 
   /// Appends "%name" or "@name".
   void append(std::string& out, Value value);
@@ -42,6 +43,7 @@ class Namer {
 
   SideTable<Record> records_;
   Pool globals_;
+  bool by_id_;
 };
 
 /// Appends a name as an identifier, or in quotes if it is none.

@@ -31,7 +31,11 @@ bool is_large_constant(Value constant) {
 
 class Printer {
  public:
-  explicit Printer(const Shader& shader) : shader_(shader), namer_(shader) {}
+  /// A way to describe locations makes it a listing.
+  explicit Printer(const Shader& shader, std::function<std::string(Inst)> describe_location = {})
+      : shader_(shader),
+        namer_(shader, describe_location != nullptr),
+        describe_location_(std::move(describe_location)) {}
 
   std::string print_shader() {
     const std::uint32_t version = shader_.spirv_version();
@@ -112,12 +116,12 @@ class Printer {
     out_ += '}';
   }
 
-  static bool is_implied(Inst inst) {
-    return inst.arg_count() == 1 && is_yield(inst) && !inst.location() && !inst.next();
+  bool is_implied(Inst inst) const {
+    return inst.arg_count() == 1 && is_yield(inst) && (!inst.location() || describe_location_) && !inst.next();
   }
 
   // "if not %c { ... }" is an if that has only its else.
-  static bool is_negated(Inst construct) {
+  bool is_negated(Inst construct) const {
     return construct.is(Op::If) && is_implied(construct.first_region().first()) &&
            !is_implied(construct.last_region().first());
   }
@@ -273,6 +277,10 @@ class Printer {
 
   void put_location(Inst inst) {
     if (!inst.location()) return;
+    if (describe_location_) {
+      out_ += describe_location_(inst);
+      return;
+    }
     out_ += " at";
     for (const Value part : inst.location().args()) {
       if (!part) continue;
@@ -390,6 +398,7 @@ class Printer {
 
   const Shader& shader_;
   Namer namer_;
+  std::function<std::string(Inst)> describe_location_;
   std::string done_;
   std::string out_;
   std::uint32_t depth_ = 0;
@@ -399,6 +408,10 @@ class Printer {
 }  // namespace text
 
 std::string print_text(const Shader& shader) { return text::Printer(shader).print_shader(); }
+
+std::string print_listing(const Shader& shader, const std::function<std::string(Inst)>& describe_location) {
+  return text::Printer(shader, describe_location).print_shader();
+}
 
 std::string print_text(Value value) { return text::Printer(value.shader()).print_one(value); }
 
