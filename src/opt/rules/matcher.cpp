@@ -12,6 +12,13 @@ namespace {
 
 thread_local std::size_t* firing_counts = nullptr;
 
+inline Features features_of(Value operand) {
+  const Features features = Features{1} << rule_index.feature_of[static_cast<unsigned>(operand.op())];
+  if (features != has_constant) return features;
+  const bool has_parts = operand.arg_count() != 0;
+  return features | features_of_lane((has_parts ? operand.arg(0) : operand).bits());
+}
+
 bool is_splat(Value construct) {
   for (const Value part : construct.args())
     if (part != construct.arg(0)) return false;
@@ -86,13 +93,19 @@ bool has_invariant(const Shader& shader) {
 Matcher::Matcher(const Shader& shader, ConstantFolder& folder, bool fast_math)
     : shader_(shader),
       folder_(folder),
-      given_(fast_math && !has_float_controls(shader) && !has_invariant(shader) ? has_fast_math : 0) {}
+      fast_math_(fast_math && !has_float_controls(shader) && !has_invariant(shader)) {}
 
-Value Matcher::try_candidates(Inst inst, std::span<const Candidate> list) {
-  Features features = given_;
-  for (const Value arg : inst.args()) features |= Features{1} << rule_index.feature[static_cast<unsigned>(arg.op())];
-  if (inst.arg_count() > 1 && inst.arg(0) == inst.arg(1)) features |= has_repeated_operand;
-  for (const Candidate& candidate : list) {
+Value Matcher::try_bucket(Inst inst, const Bucket& bucket) {
+  const Value first = inst.arg(0);
+  Features features = features_of(first);
+  for (const Value arg : inst.args(1)) features |= features_of(arg) | (arg == first ? has_repeated_operand : 0);
+  if ((features & bucket.wanted[fast_math_ ? 1 : 0]) == 0) [[likely]]
+    return {};
+  return try_candidates(inst, bucket, fast_math_ ? features | has_fast_math : features);
+}
+
+[[gnu::noinline]] Value Matcher::try_candidates(Inst inst, const Bucket& bucket, Features features) {
+  for (const Candidate& candidate : std::span(rule_index.candidates).subspan(bucket.first, bucket.count)) {
     if ((candidate.needed & ~features) != 0) [[likely]]
       continue;
     if (const Value result = try_rule(all_rules()[candidate.rule], inst)) {

@@ -21,20 +21,19 @@ class Matcher {
 
   /// A step of the sweep: see opt/rewriter.hpp.
   Value apply(Inst inst) {
-    const auto op = static_cast<unsigned>(inst.op());
-    const unsigned first = rule_index.first_candidate[op];
-    const unsigned end = rule_index.first_candidate[op + 1];
-    return first != end ? try_candidates(inst, {candidates + first, candidates + end}) : Value();
+    const unsigned bucket = rule_index.bucket_of[static_cast<unsigned>(inst.op())];
+    return bucket != 0 ? try_bucket(inst, rule_index.buckets[bucket]) : Value();
   }
 
  private:
-  Value try_candidates(Inst inst, std::span<const Candidate> list);
+  Value try_bucket(Inst inst, const Bucket& bucket);
+  Value try_candidates(Inst inst, const Bucket& bucket, Features features);
   Value try_rule(const Rule& rule, Inst inst);
   bool may_look_through(const Rule& rule, const Match& match);
 
   const Shader& shader_;
   ConstantFolder& folder_;
-  Features given_;
+  bool fast_math_;
   std::optional<bool> has_default_floats_;
   Inst trial_;
 };
