@@ -44,6 +44,9 @@ file(GLOB_RECURSE pass_cases CONFIGURE_DEPENDS passes/*.nacre)
 file(CONFIGURE OUTPUT pass_cases.txt CONTENT "${pass_cases}")
 set_property(TARGET nacre_passes_tests PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/pass_cases.txt")
 
+add_subdirectory(rules/checker)
+nacre_add_tests(rules nacre_rule_checker)
+
 add_subdirectory(generator)
 nacre_add_tests(generated nacre_test_generator)
 

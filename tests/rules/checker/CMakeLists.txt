@@ -1,0 +1,15 @@
+# A library, so that its loops are optimised as the tests' assertions are not.
+add_library(nacre_rule_checker STATIC instances.cpp prover.cpp samples.cpp trial.cpp)
+nacre_configure(nacre_rule_checker)
+target_include_directories(nacre_rule_checker PUBLIC "${PROJECT_SOURCE_DIR}/src" "${NACRE_GENERATED}/src")
+target_link_libraries(nacre_rule_checker PUBLIC nacre_test_support)
+
+find_path(Z3_INCLUDE_DIR z3++.h)
+find_library(Z3_LIBRARY z3)
+if(Z3_INCLUDE_DIR AND Z3_LIBRARY)
+  target_compile_definitions(nacre_rule_checker PRIVATE NACRE_HAS_Z3)
+  target_include_directories(nacre_rule_checker SYSTEM PRIVATE "${Z3_INCLUDE_DIR}")
+  target_link_libraries(nacre_rule_checker PRIVATE "${Z3_LIBRARY}")
+else()
+  message(STATUS "Z3 was not found: the algebraic rules will be tested, but not proved")
+endif()
