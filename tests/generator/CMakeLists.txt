@@ -1,4 +1,10 @@
 file(GLOB generator_sources CONFIGURE_DEPENDS *.cpp)
 add_library(nacre_test_generator STATIC ${generator_sources})
 nacre_configure(nacre_test_generator)
-target_link_libraries(nacre_test_generator PUBLIC nacre_test_support)
+target_link_libraries(nacre_test_generator PUBLIC nacre_test_support nacre_test_vulkan)
+
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+add_executable(nacre_soak ../soak/main.cpp)
+nacre_configure(nacre_soak)
+target_link_libraries(nacre_soak PRIVATE nacre_test_generator fmt::fmt Threads::Threads)

@@ -6,6 +6,13 @@
 
 namespace nacre::test {
 
+// No value if the one that comes up does not suit the type.
+Value ProgramWriter::operation(Type type) {
+  if (uses_.subgroups && random_.chance(25)) return subgroup_operation(type);
+  if (type.scalar().is_int()) return integer_operation(type);
+  return type.scalar().is_bool() ? boolean_operation(type) : float_operation(type);
+}
+
 Value ProgramWriter::integer_operand(Type type) {
   if (!random_.chance(8)) return value(type);
   const std::uint32_t width = type.width();
@@ -128,25 +135,38 @@ Value ProgramWriter::boolean_operation(Type type) {
     op = random_.pick({Op::IEqual, Op::INotEqual, Op::ULessThan, Op::ULessThanEqual, Op::UGreaterThan,
                        Op::UGreaterThanEqual, Op::SLessThan, Op::SLessThanEqual, Op::SGreaterThan,
                        Op::SGreaterThanEqual});
-  } else if (random_.chance(10)) {
-    op = random_.pick({Op::IsNan, Op::IsInf});
-    return build_.alu(op, {value(compared)});
   } else {
-    op = random_.pick({Op::FOrdEqual, Op::FUnordEqual, Op::FOrdNotEqual, Op::FUnordNotEqual, Op::FOrdLessThan,
-                       Op::FUnordLessThan, Op::FOrdGreaterThan, Op::FUnordGreaterThan, Op::FOrdLessThanEqual,
-                       Op::FUnordLessThanEqual, Op::FOrdGreaterThanEqual, Op::FUnordGreaterThanEqual});
+    return float_comparison(compared);
   }
   return build_.alu(op, {value(compared), value(compared)});
 }
 
+Value ProgramWriter::float_comparison(Type compared) {
+  if (random_.chance(10)) {
+    const Op op = random_.pick({Op::IsNan, Op::IsInf});
+    return build_.alu(op, {value(compared)});
+  }
+  const Op op = random_.pick({Op::FOrdEqual, Op::FUnordEqual, Op::FOrdNotEqual, Op::FUnordNotEqual, Op::FOrdLessThan,
+                              Op::FUnordLessThan, Op::FOrdGreaterThan, Op::FUnordGreaterThan, Op::FOrdLessThanEqual,
+                              Op::FUnordLessThanEqual, Op::FOrdGreaterThanEqual, Op::FUnordGreaterThanEqual});
+  const Value result = build_.alu(op, {value(compared), value(compared)});
+  return random_.chance(25) ? build_.alu(Op::LogicalNot, {result}) : result;
+}
+
+// A zero, an infinity, a NaN or 2, of either sign, which no pass can foresee.
+Value ProgramWriter::special_float_from(Value integer) {
+  const auto number = [&](std::uint32_t bits) { return shader_.constant(integer.type(), bits); };
+  const Value high_bits = build_.alu(Op::IMul, {integer, number(0xc5c00000)});
+  const Value is_large = build_.alu(Op::SLessThan, {build_.alu(Op::IMul, {integer, number(0x60000000)}), number(0)});
+  const Value large = build_.alu(Op::BitwiseOr, {high_bits, number(0x7f800000)});
+  const Value small = build_.alu(Op::BitwiseAnd, {high_bits, number(random_.pick({0x80000000U, 0xc0000000U}))});
+  return build_.emit(Op::Bitcast, with_lanes_of(f32_, integer.type()), {build_.select(is_large, large, small)});
+}
+
 Value ProgramWriter::float_operation(Type type) {
-  if (random_.chance(20) || !existing(type)) {
+  if (random_.chance(15) || !existing(type)) {
     const Value integer = value(with_lanes_of(i32_, type));
-    if (!uses_.special_floats || random_.chance(50)) return small_float_from(integer);
-    // Zeros of both signs, infinities and NaNs that no pass can foresee.
-    const Value sign = build_.alu(Op::ShiftLeftLogical, {integer, shader_.constant(integer.type(), 31)});
-    const Value size = shader_.constant(integer.type(), random_.pick({0U, 0U, 0x7f800000U, 0x7fc00000U}));
-    return build_.emit(Op::Bitcast, type, {build_.alu(Op::BitwiseOr, {sign, size})});
+    return uses_.special_floats && random_.chance(50) ? special_float_from(integer) : small_float_from(integer);
   }
   if (random_.chance(25)) {
     const Op op = random_.pick({Op::FNegate, Op::FNegate, Op::FAbs, Op::FAbs, Op::Floor, Op::Ceil, Op::Trunc});
@@ -224,7 +244,10 @@ Value ProgramWriter::subgroup_operation(Type type) {
 }
 
 // Comparisons of random numbers mostly go one way, so many conditions test a few low bits.
-Value ProgramWriter::condition() { return random_.chance(60) ? value(bool_) : rare_condition(); }
+Value ProgramWriter::condition() {
+  if (!open_conditions_.empty() && random_.chance(20)) return random_.pick(open_conditions_);
+  return random_.chance(60) ? value(bool_) : rare_condition();
+}
 
 Value ProgramWriter::rare_condition() {
   const std::uint32_t mask = random_.pick({1U, 3U, 3U});

@@ -11,6 +11,10 @@
 
 namespace nacre::test {
 
+/// Enough for any program's two buffers.
+inline constexpr unsigned generated_data_words = 56;
+inline constexpr unsigned generated_input_words = 20;
+
 /// What programs may hold. Each program uses a random subset, so that rare mixtures come up.
 struct GeneratorOptions {
   /// About how many statements. One makes about eight instructions.

@@ -11,6 +11,8 @@ std::uint32_t number(Enum enumerant) {
   return static_cast<std::uint32_t>(enumerant);
 }
 
+Value workgroup_scope(const Shader& shader) { return shader.u32(number(Scope::Workgroup)); }
+
 }  // namespace
 
 Value ProgramWriter::own_index() {
@@ -100,11 +102,85 @@ Value ProgramWriter::new_variable(Type type) {
   return variable;
 }
 
+// In a loop, a variable that is read and then written shows whether it starts afresh.
+void ProgramWriter::declare_local() {
+  const Type type = any_type();
+  const Value variable = new_variable(type);
+  if (variable.arg_count() == 1 || random_.chance(30)) return;
+  observe(keep(build_.load(variable)));
+  build_.store(variable, value(type));
+}
+
+// A local array that is filled at once, from constants or the input, and then mostly only read.
+void ProgramWriter::declare_table() {
+  const Type type = shader_.array_type(u32_, 3);
+  const Value table = build_.variable(type);
+  Value contents = constant(type);
+  if (random_.chance(70)) {
+    const Value source = random_.chance(80) ? build_.access(input_, {shader_.i32(3)})
+                                            : build_.access(data_, {shader_.i32(0), own_index_, shader_.i32(0)});
+    const Value whole = build_.load(source);
+    std::vector<Value> parts;
+    for (std::uint32_t i = 0; i < 3; ++i) parts.push_back(build_.extract(whole, random_.chance(90) ? i : 0));
+    const bool is_copied = whole.type().length() == 3 && shader_.spirv_version() >= 0x10400 && random_.chance(50);
+    contents = is_copied ? build_.emit(Op::CopyLogical, type, {whole}) : build_.construct(type, parts);
+  }
+  build_.store(table, contents);
+  places_.push_back({table, {}, type, random_.chance(25)});
+  if (random_.chance(30)) store();
+  const Value index = build_.alu(Op::UMod, {value(u32_), shader_.u32(3)});
+  keep(build_.load(build_.access(table, {index})));
+}
+
 void ProgramWriter::load() {
   const Value loaded = keep(load_from(any_part(false)));
   const Type type = loaded.type();
   if (type.is_array() && type.is_decorated() && type.element().is_scalar() && shader_.spirv_version() >= 0x10400)
     keep(build_.emit(Op::CopyLogical, shader_.array_type(type.element(), type.length()), {loaded}));
+}
+
+// Reads a place whose contents a pass may think it knows, after something that may have changed them.
+void ProgramWriter::probe() {
+  const Place place = any_part(true);
+  const Value pointer = pointer_to(place);
+  if (random_.chance(50)) {
+    build_.store(pointer, value(place.type));
+  } else {
+    keep(build_.load(pointer));
+  }
+  for (unsigned count = random_.between(1, 2); count != 0; --count) disturb(place, pointer);
+  observe(keep(build_.load(random_.chance(70) ? pointer : pointer_to(place))));
+}
+
+void ProgramWriter::disturb(const Place& place, Value pointer) {
+  if (uses_.atomics && random_.chance(50)) return update_atomically(pointer);
+  if (random_.chance(25)) return statements(2);
+  // The same place, the whole that it is in, or another part of that.
+  Place other = alias_ && random_.chance(60) ? seen_through_alias(place) : place;
+  const std::size_t own_steps = other.base == data_ || other.base == alias_ ? 2 : 0;
+  if (other.path.size() > own_steps && random_.chance(50)) {
+    const auto last = static_cast<std::uint32_t>(other.path.back().bits());
+    other.path.pop_back();
+    other.type = other.base.type().pointee();
+    for (const Value index : other.path) other.type = other.type.element(other.type.is_struct() ? index.bits() : 0);
+    if (random_.chance(75)) descend(other, other.type.is_struct() ? last : 0);
+  }
+  const Value target = pointer_to(other);
+  if (random_.chance(25)) return observe(keep(build_.load(target)));
+  build_.store(target, value(other.type));
+}
+
+// The same memory through the other variable, where that is easy to name.
+ProgramWriter::Place ProgramWriter::seen_through_alias(const Place& place) {
+  Place seen = place;
+  if (place.base != data_) return seen;
+  if (alias_.type() == data_.type()) {
+    seen.base = alias_;
+  } else if (place.path.size() == 4 && place.type == u32_ && place.path[3].is_constant()) {
+    const Value word = shader_.constant(u32_, place.path[2].bits() * 4 + place.path[3].bits());
+    seen = {alias_, {place.path[0], place.path[1], word}, u32_};
+  }
+  return seen;
 }
 
 void ProgramWriter::store() {
@@ -134,18 +210,21 @@ void ProgramWriter::copy() {
 }
 
 void ProgramWriter::atomic() {
-  const Value scope = shader_.u32(number(Scope::Workgroup));
-  const Value relaxed = shader_.u32(0);
   if (random_.chance(30)) {  // All invocations add to this word, so only the final sum is defined.
-    build_.emit(Op::AtomicIAdd, u32_, {build_.access(data_, {shader_.i32(2)}), scope, relaxed, value(u32_)});
-    return;
+    build_.emit(Op::AtomicIAdd, u32_,
+                {build_.access(data_, {shader_.i32(2)}), workgroup_scope(shader_), shader_.u32(0), value(u32_)});
+  } else if (const Place place = place_of(u32_, true); place.base) {
+    update_atomically(pointer_to(place));
   }
-  const Place place = place_of(u32_, true);
-  if (!place.base) return;
-  const StorageClass storage = place.base.type().storage_class();
-  if (storage != StorageClass::StorageBuffer && storage != StorageClass::Workgroup) return;
+}
+
+void ProgramWriter::update_atomically(Value pointer) {
+  const StorageClass storage = pointer.type().storage_class();
+  if (pointer.type().pointee() != u32_ ||
+      (storage != StorageClass::StorageBuffer && storage != StorageClass::Workgroup))
+    return;
   const Op op = random_.pick({Op::AtomicIAdd, Op::AtomicExchange, Op::AtomicUMax, Op::AtomicXor});
-  keep(build_.emit(op, u32_, {pointer_to(place), scope, relaxed, value(u32_)}));
+  keep(build_.emit(op, u32_, {pointer, workgroup_scope(shader_), shader_.u32(0), value(u32_)}));
 }
 
 void ProgramWriter::barrier() {
@@ -153,7 +232,7 @@ void ProgramWriter::barrier() {
     build_.call(barrier_function_, {});
     return;
   }
-  const Value scope = shader_.u32(number(Scope::Workgroup));
+  const Value scope = workgroup_scope(shader_);
   const std::uint32_t semantics = number(MemorySemantics::AcquireRelease) | number(MemorySemantics::WorkgroupMemory);
   build_.emit(Op::ControlBarrier, {}, {scope, scope, shader_.u32(semantics)});
 }

@@ -1,4 +1,6 @@
 // A program's features, types, globals and functions.
+#include <spirv/unified1/spirv.hpp11>
+
 #include "generator/program_writer.hpp"
 
 namespace nacre::test {
@@ -41,7 +43,7 @@ void ProgramWriter::choose_features() {
   thin_out(uses_.atomics, 20);
   thin_out(uses_.aliasing, 35);
   thin_out(uses_.matrices, 15);
-  thin_out(uses_.specialization, 20);
+  thin_out(uses_.specialization, 25);
   thin_out(uses_.other_widths, 25);
   thin_out(uses_.special_floats, 40);
   invocations_ = uses_.several_invocations ? 4 : 1;
@@ -131,8 +133,10 @@ void ProgramWriter::declare_buffers() {
     data_.decorate(Decoration::Aliased);
     alias_.decorate(Decoration::Aliased);
   }
-  const auto storage = random_.pick({StorageClass::StorageBuffer, StorageClass::Uniform, StorageClass::PushConstant});
-  input_ = declare_block("input", storage, declare_struct({quad, i32_, u32_}, {0, 16, 20}), 1);
+  const auto storage = random_.pick(
+      {StorageClass::StorageBuffer, StorageClass::Uniform, StorageClass::Uniform, StorageClass::PushConstant});
+  input_ = declare_block("input", storage,
+                         declare_struct({quad, i32_, u32_, shader_.array_type(u32_, 3, 16)}, {0, 16, 20, 32}), 1);
   if (storage == StorageClass::StorageBuffer && random_.chance(50)) input_.decorate(Decoration::NonWritable);
 }
 
@@ -154,13 +158,24 @@ void ProgramWriter::declare_globals() {
     privates_.push_back(declare_variable(StorageClass::Private, type, random_.chance(50) ? constant(type) : Value()));
     places_.push_back({privates_.back(), {}, type});
   }
-  if (!uses_.specialization) return;
+  if (uses_.specialization) declare_spec_constants();
+}
+
+void ProgramWriter::declare_spec_constants() {
   for (const Type type : {bool_, u32_}) {
-    const Value open = shader_.make_scalar(Op::SpecConstant, type, random_.below(2));
+    const Value open = shader_.make_scalar(Op::SpecConstant, type, random_.below(type.is_bool() ? 2 : 4));
     open.move_to({shader_.globals(), {}});
     open.decorate(Decoration::SpecId, {type.width()});
     keep(open);
   }
+  const auto derive = [&](Type type, spv::Op op, Value a, Value b) {
+    return keep(shader_.declare(Op::SpecConstantOp, type, {shader_.literal(op), a, b}));
+  };
+  const Value flag = values_[0];
+  const Value number =
+      derive(u32_, random_.pick({spv::Op::OpIAdd, spv::Op::OpISub, spv::Op::OpIMul}), values_[1], shader_.u32(2));
+  const Value is_small = derive(bool_, spv::Op::OpULessThan, number, shader_.u32(3));
+  open_conditions_ = {flag, is_small, derive(bool_, spv::Op::OpLogicalOr, flag, is_small)};
 }
 
 void ProgramWriter::begin_function() {
@@ -203,7 +218,9 @@ void ProgramWriter::write_main(unsigned statements_wanted) {
   if (uses_.barriers) build_.store(build_.access(shared_cells_, {own_index_}), own_index_);
   for (const Value variable : privates_)
     if (variable.arg_count() == 1) build_.store(variable, constant(variable.type().pointee()));
+  if (!private_trace_) observe(own_index_);  // so that even a program that returns at once writes
   keep(uniform_input());
+  if (uses_.special_floats) keep(special_float_from(build_.alu(Op::IAdd, {uniform_input(), own_index_})));
   load();
 
   // Barriers come first, since an invocation that has returned would not reach them.
@@ -216,7 +233,7 @@ void ProgramWriter::write_main(unsigned statements_wanted) {
   while (statements_left_ != 0) statements(statements_left_);
 
   for (const Place& place : std::vector(places_))
-    if (place.base.is(Op::Variable) && random_.chance(60)) observe(build_.load(place.base));
+    if (place.base.is(Op::Variable) && place.path.empty() && random_.chance(60)) observe(build_.load(place.base));
   observe_recent();
   leave_function();
 }

@@ -70,6 +70,7 @@ class ProgramWriter {
   void choose_types();
   void declare_buffers();
   void declare_globals();
+  void declare_spec_constants();
   Value declare_variable(StorageClass storage, Type type, Value initializer = {});
   Type declare_struct(Values members, std::initializer_list<std::uint32_t> offsets = {});
   void write_callee(unsigned statements);
@@ -87,7 +88,7 @@ class ProgramWriter {
   Value float_constant();
   Value compute(Type type);
   Value try_compute(Type type);
-  Value repeat_earlier(Type type);
+  Value repeat_earlier(Value earlier);
   Value extract_part(Type type);
   Value compose(Type type);
   Value insert_part(Type type);
@@ -98,6 +99,7 @@ class ProgramWriter {
   Value hash_into(Value hash, Value observed);
 
   // arithmetic.cpp
+  Value operation(Type type);
   Value integer_operation(Type type);
   Value integer_operand(Type type);
   Value division(Type type);
@@ -107,7 +109,9 @@ class ProgramWriter {
   Value convert_integer(Value from, Type type);
   Value float_to_integer(Value from);
   Value boolean_operation(Type type);
+  Value float_comparison(Type compared);
   Value float_operation(Type type);
+  Value special_float_from(Value integer);
   Value exact_sum(Type type);
   Value exact_product(Type type);
   Value small_float_from(Value integer);
@@ -126,8 +130,13 @@ class ProgramWriter {
   Value uniform_input();
   Value trace_pointer();
   Value new_variable(Type type);
-  void declare_local() { new_variable(any_type()); }
+  void declare_local();
+  void declare_table();
   void load();
+  void probe();
+  void disturb(const Place& place, Value pointer);
+  Place seen_through_alias(const Place& place);
+  void update_atomically(Value pointer);
   void store();
   void copy();
   void atomic();
@@ -139,8 +148,13 @@ class ProgramWriter {
   void statements(unsigned most);
   void observe_recent();
   void evaluate() { compute(any_type()); }
+  void observe_arithmetic();
+  void recompute();
   void call();
   void branch();
+  void branch_on(Value choice, bool is_synchronized);
+  void branch_with_twin_arms();
+  void nested_guards();
   void switch_statement();
   void block();
   void early_exit();
@@ -181,6 +195,7 @@ class ProgramWriter {
   std::vector<Statement> statement_kinds_;  // each as often as it is likely
   std::vector<Callee> callees_;
   std::vector<Value> privates_;
+  std::vector<Value> open_conditions_;  // specialisation constants
   Value invocation_index_, data_, alias_, input_, shared_cells_, shared_word_, private_trace_;
   Function main_, barrier_function_;
 

@@ -35,7 +35,10 @@ void ProgramWriter::choose_statements() {
   const auto add = [&](Statement kind, unsigned least, unsigned most) {
     statement_kinds_.insert(statement_kinds_.end(), random_.between(least, most), kind);
   };
-  add(&ProgramWriter::evaluate, 1, 6);
+  add(&ProgramWriter::evaluate, 0, 4);
+  add(&ProgramWriter::observe_arithmetic, 1, 5);
+  add(&ProgramWriter::recompute, uses_.subgroups ? 2 : 0, 3);
+  add(&ProgramWriter::probe, 0, 3);
   add(&ProgramWriter::observe_recent, 1, 2);
   add(&ProgramWriter::declare_local, 0, 3);
   add(&ProgramWriter::load, 0, 4);
@@ -45,6 +48,9 @@ void ProgramWriter::choose_statements() {
   add(&ProgramWriter::branch, 1, 4);
   add(&ProgramWriter::switch_statement, 0, 2);
   add(&ProgramWriter::block, 0, 1);
+  add(&ProgramWriter::branch_with_twin_arms, 0, 1);
+  add(&ProgramWriter::nested_guards, 0, 1);
+  add(&ProgramWriter::declare_table, 0, 1);
   add(&ProgramWriter::loop, 0, 4);
   add(&ProgramWriter::early_exit, 0, 4);
   if (uses_.atomics) add(&ProgramWriter::atomic, 2, 3);
@@ -65,6 +71,28 @@ void ProgramWriter::statements(unsigned most) {
 
 void ProgramWriter::observe_recent() {
   if (!values_.empty()) observe(values_[values_.size() - 1 - random_.below(std::min<std::size_t>(values_.size(), 8))]);
+}
+
+// An operation or two whose result surely shows, often with the constants that rules look for.
+void ProgramWriter::observe_arithmetic() {
+  const Type type = uses_.special_floats && random_.chance(60) ? f32_ : any_type();
+  const unsigned percent = std::exchange(constant_percent_, 35);
+  Value result;
+  if (type == f32_ && random_.chance(30)) {
+    result = float_comparison(type);
+  } else if (type.is_scalar() || type.is_vector()) {
+    result = operation(type);
+  }
+  constant_percent_ = percent;
+  if (result) observe(keep(result));
+}
+
+// Memory, or the invocations that take part, may be others by now.
+void ProgramWriter::recompute() {
+  Value earlier;
+  for (const Value known : values_)
+    if (known.has(Trait::Convergent) ? random_.chance(60) : known.is(Op::Load) && random_.chance(15)) earlier = known;
+  if (const Value again = repeat_earlier(earlier)) observe(keep(again));
 }
 
 void ProgramWriter::call() {
@@ -103,12 +131,71 @@ Value ProgramWriter::uniform_condition() {
 void ProgramWriter::branch() {
   if (!may_nest()) return;
   const bool is_synchronized = stays_synchronized();
-  const Inst construct = build_.begin_construct(Op::If, {is_synchronized ? uniform_condition() : condition()}, 2);
+  const Value choice = is_synchronized ? uniform_condition() : condition();
+  do branch_on(choice, is_synchronized);
+  while (random_.chance(20));
+  if (random_.chance(50)) observe_recent();
+}
+
+void ProgramWriter::branch_on(Value choice, bool is_synchronized) {
+  const Inst construct = build_.begin_construct(Op::If, {choice}, 2);
   if (random_.chance(15))
     construct.add_arg(shader_.literal(random_.pick({SelectionControl::Flatten, SelectionControl::DontFlatten})));
   add_phis(construct, 2);
+  // Arms that only compute their results can become selects.
+  const unsigned held_back = construct.phi_count() != 0 && random_.chance(30) ? std::exchange(statements_left_, 0) : 0;
   for (const Region arm : construct.regions()) fill_arm(arm, construct, is_synchronized);
+  statements_left_ += held_back;
   end_construct(construct);
+}
+
+// Both arms start by drawing the same random numbers, and end with a store to one place.
+void ProgramWriter::branch_with_twin_arms() {
+  if (!may_nest()) return;
+  const Place place = any_part(true);
+  const Value pointer = pointer_to(place);
+  const Inst construct = build_.begin_construct(Op::If, {condition()}, 2);
+  add_phis(construct, 1);
+  const std::uint64_t shared_seed = random_.bits();
+  for (const Region arm : construct.regions()) {
+    const RegionScope scope(*this, arm);
+    if (random_.chance(20)) build_.store(pointer, constant(place.type));
+    const Random own = std::exchange(random_, Random(shared_seed));
+    if (random_.chance(50)) keep(build_.load(pointer));
+    evaluate();
+    random_ = own;
+    observe_recent();
+    std::vector<Value> results;
+    for (const Value phi : construct.phis()) results.push_back(value(phi.type()));
+    build_.store(pointer, value(place.type));
+    if (random_.chance(15)) store();
+    build_.exit(construct, results);
+  }
+  end_construct(construct);
+}
+
+// "if (a) if (b) ...", on either side of each. Mostly both ways round the work give one result.
+void ProgramWriter::nested_guards() {
+  if (!may_nest()) return;
+  const Value skipped = value(any_type());
+  const bool works_if_true = random_.chance(50);
+  const auto guard = [&](Value choice, bool side, Value otherwise) {
+    const Inst construct = build_.begin_construct(Op::If, {choice}, 2);
+    construct.add_phi(otherwise.type());
+    Builder({side ? construct.last_region() : construct.first_region(), {}}).exit(construct, {otherwise});
+    return side ? construct.first_region() : construct.last_region();
+  };
+  const Value other = random_.chance(80) ? skipped : value(skipped.type());
+  const Value early = random_.chance(60) ? condition() : Value();
+  const Region outer = guard(condition(), works_if_true, skipped);
+  {
+    const RegionScope scope(*this, outer);
+    const Value choice = early ? early : condition();
+    const Region inner = guard(choice, works_if_true != random_.chance(15), other);
+    fill_arm(inner, inner.owner());
+    build_.exit(outer.owner(), {inner.owner().phi(0)});
+  }
+  end_construct(outer.owner());
 }
 
 void ProgramWriter::switch_statement() {

@@ -69,24 +69,21 @@ Value ProgramWriter::compute(Type type) {
 // One way to make a value, or no value if that way does not suit the type.
 Value ProgramWriter::try_compute(Type type) {
   const bool is_numeric = type.is_scalar() || type.is_vector();
-  if (is_numeric && random_.chance(type.is_scalar() ? 62 : 40)) {
-    if (uses_.subgroups && random_.chance(25)) return subgroup_operation(type);
-    if (type.scalar().is_int()) return integer_operation(type);
-    return type.scalar().is_bool() ? boolean_operation(type) : float_operation(type);
-  }
+  if (is_numeric && random_.chance(type.is_scalar() ? 62 : 40)) return operation(type);
   switch (random_.below(12)) {
     case 0:
     case 1: return load_from(place_of(type, false));
     case 2:
     case 3: return extract_part(type);
-    case 4: return repeat_earlier(type);
+    case 4: return repeat_earlier(existing(type));
     case 5: {
       if (!is_numeric && shader_.spirv_version() < 0x10400) return {};
       const Value choice = type.is_vector() && random_.chance(50) ? value(with_lanes_of(bool_, type)) : condition();
       const Value if_true = value(type);
       return build_.select(choice, if_true, value(type));
     }
-    case 6: return random_.chance(20) ? build_.emit(Op::CopyObject, type, {value(type)}) : repeat_earlier(type);
+    case 6:
+      return random_.chance(20) ? build_.emit(Op::CopyObject, type, {value(type)}) : repeat_earlier(existing(type));
     case 7:
     case 8: return type.is_scalar() ? Value() : compose(type);
     case 9: return type.is_scalar() ? Value() : insert_part(type);
@@ -95,15 +92,14 @@ Value ProgramWriter::try_compute(Type type) {
 }
 
 // The same instruction again, or nearly: bait for value numbering and load forwarding.
-Value ProgramWriter::repeat_earlier(Type type) {
-  const Value earlier = existing(type);
+Value ProgramWriter::repeat_earlier(Value earlier) {
   if (!earlier || earlier.is_global() || !(earlier.has(Trait::Pure) || earlier.is(Op::Load))) return {};
   if (earlier.is(Op::Load) && earlier.arg(0).type().storage_class() == StorageClass::Workgroup) return {};
   std::vector<Value> args = operands_of(earlier);
   const bool may_swap =
       earlier.has(Trait::Commutative) || earlier.is(Op::ISub, Op::ULessThan, Op::SLessThan, Op::FOrdLessThan);
   if (may_swap && random_.chance(50)) std::swap(args[0], args[1]);
-  return build_.emit(earlier.op(), type, args);
+  return build_.emit(earlier.op(), earlier.type(), args);
 }
 
 Value ProgramWriter::extract_part(Type type) {

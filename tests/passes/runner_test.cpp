@@ -31,6 +31,9 @@ void add_wide_sum(Shader& shader) {
   edit_each(shader, Op::IMul, [&](Inst inst) { Builder::replacing(inst).alu(Op::IAdd, {one, one}); });
   double_by_adding(shader);
 }
+void square_instead(Shader& shader) {
+  edit_each(shader, Op::IMul, [](Inst inst) { inst.set_arg(1, inst.arg(0)); });
+}
 void refuse(Shader& /*shader*/) { throw Error("this shader is refused"); }
 
 constexpr Pass own_passes[] = {
@@ -38,6 +41,7 @@ constexpr Pass own_passes[] = {
     {.name = "commute", .run = without_options<commute>, .help = ""},
     {.name = "erase", .run = without_options<erase_products>, .help = ""},
     {.name = "widen", .run = without_options<add_wide_sum>, .help = ""},
+    {.name = "square", .run = without_options<square_instead>, .help = ""},
     {.name = "refuse", .run = without_options<refuse>, .help = ""},
 };
 
@@ -98,6 +102,19 @@ TEST(Runner, NeverExpectsAnErrorOfCheckedMode) {
 
 TEST(Runner, RunsSpirvVal) {
   EXPECT_TRUE(fails_with("// passes: widen\n" + product, "the output is not valid SPIR-V"));
+}
+
+TEST(Runner, FailsAWrongOutputEvenAfterAnUpdate) {
+  const std::string updated = run("// passes: square\n" + product).updated;
+  EXPECT_TRUE(fails_with(updated, "executing both sides"));
+  EXPECT_TRUE(fails_with("// cannot-judge: untrue\n" + updated, "executing both sides"));
+  EXPECT_EQ(faults_of("// changes-meaning: it squares\n" + updated), "");
+}
+
+TEST(Runner, FailsACaseThatShowsNothing) {
+  const std::string text = "fn @main() {\n  %1: u32 = imul 3u, 2u\n  return\n}\n";
+  EXPECT_TRUE(fails_with(text, "executing both sides"));
+  EXPECT_EQ(faults_of("// cannot-judge: it writes nothing\n" + text), "");
 }
 
 TEST(Runner, RunsThePassesTwice) {

@@ -8,14 +8,16 @@
 #include "nacre/pipeline.hpp"
 #include "nacre/spirv.hpp"
 #include "nacre/text.hpp"
+#include "nacre/verify.hpp"
 #include "support/pass_case_frame.hpp"
 #include "support/spirv_tools.hpp"
 
 namespace nacre::test {
 namespace {
 
-constexpr std::array<std::string_view, 7> setting_names = {
-    "passes", "invocations", "spirv-val", "no-spirv", "second-run-changes", "cannot-judge", "changes-meaning"};
+constexpr std::array<std::string_view, 8> setting_names = {"passes",       "invocations",    "spirv-val",
+                                                           "tolerance",    "no-spirv",       "second-run-changes",
+                                                           "cannot-judge", "changes-meaning"};
 
 // The comments of the form "// name: value", whose name is lower case and has no space.
 class Settings {
@@ -58,6 +60,7 @@ class CaseRun {
     const std::string text = print_text(after);
     check_spirv(after, "the output");
     check_second_run(pipeline, after);
+    check_meaning(before, after);
     if (const Result<Shader> parsed = parse_text(text); !parsed)
       faults_.push_back("the output does not parse: " + parsed.error().describe("output"));
     return *changed ? "\n" + frame_.leave_out_supplied(text) : " unchanged\n";
@@ -88,6 +91,14 @@ class CaseRun {
     } else if (*changed) {
       faults_.push_back("a second run changes the shader again, to:\n" + frame_.leave_out_supplied(print_text(shader)));
     }
+  }
+
+  void check_meaning(const Shader& before, const Shader& after) {
+    if (settings_.has("changes-meaning")) return;
+    const Verdict verdict = verify(before, after, {.tolerance = std::stod(settings_.get("tolerance", "0"))});
+    const bool is_excused = verdict.outcome == Outcome::CouldNotJudge && settings_.has("cannot-judge");
+    if (verdict.outcome != Outcome::Same && !is_excused)
+      faults_.push_back("executing both sides: " + verdict.describe());
   }
 
   Settings settings_;
