@@ -1,22 +1,12 @@
 #include "generator/program_data.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "generator/generator.hpp"
 #include "generator/random.hpp"
 #include "nacre/execute.hpp"
 
 namespace nacre::test {
-namespace {
-
-std::vector<std::uint8_t> bytes_of(const Words& words) {
-  std::vector<std::uint8_t> bytes(words.size() * sizeof words[0]);
-  std::memcpy(bytes.data(), words.data(), bytes.size());
-  return bytes;
-}
-
-}  // namespace
 
 DriverInputs make_inputs(std::uint32_t seed) {
   Random random(seed);
@@ -39,9 +29,7 @@ Words interpret(const Shader& shader, const DriverInputs& inputs) {
   const BoundBuffer& data = dispatch.buffers[0];
   if (!execution.undefined_behavior.empty()) throw Error(execution.undefined_behavior);
   if (std::count(data.undefined.begin(), data.undefined.end(), true) != 0) throw Error("a result is undefined");
-  Words words(data.bytes.size() / 4);
-  std::memcpy(words.data(), data.bytes.data(), data.bytes.size());
-  return words;
+  return words_of(data.bytes);
 }
 
 }  // namespace nacre::test
