@@ -33,7 +33,8 @@ Verdict compare_files(CommandLine& line) {
   declare_verify_flags(line, options);
   line.add("--default-spec", keeps_defaults, "Leave specialisation constants at their defaults");
   line.add("--subgroup-size", "N", options.subgroup_size, "A power of two up to 128; 8 by default");
-  line.add("--step-limit", "N", step_limit, "The most steps for one seed, and half those for all; 4000000 by default");
+  line.add("--step-limit", "N", step_limit,
+           "The most steps in one run, and a quarter of those in all; 4000000 by default");
   line.set_footer(footer);
   line.parse();
   options.step_limit = step_limit;
@@ -46,7 +47,10 @@ Verdict compare_files(CommandLine& line) {
 
 void declare_verify_flags(CommandLine& line, VerifyOptions& options) {
   line.add("--seeds", "N", options.seeds, "How many sets of data to verify with; 32 by default");
-  line.add("--first-seed", "N", options.first_seed, "The first of them; 0 by default");
+  options.variations = VerifyOptions::thorough_variations;
+  line.add("--variations", "N", options.variations,
+           "How many changes to them to try, to reach more code; 2000 by default");
+  line.add("--first-seed", "N", options.first_seed, "The first seed; 0 by default");
   const auto take_tolerance = [&](const std::string& given) {
     options.tolerance = parse_number<double>(given).value_or(-1);
     if (!std::isfinite(options.tolerance) || options.tolerance < 0)

@@ -24,6 +24,12 @@ struct VerifyOptions {
   std::uint32_t subgroup_size = 8;
   /// Whether some seeds give specialisation constants other values than their defaults.
   bool vary_specialization = true;
+  /// The most changes to the seeds' data that are then tried, in search of code that has not run and
+  /// comparisons that have not gone each way. The search gets as many steps as the seeds do.
+  std::uint32_t variations = 0;
+
+  /// What the command uses. It makes a large shader several times slower to verify.
+  static constexpr std::uint32_t thorough_variations = 2000;
 };
 
 enum class Outcome : std::uint8_t { Same, Different, CouldNotJudge };
@@ -32,8 +38,10 @@ struct Verdict {
   Outcome outcome = Outcome::CouldNotJudge;
   /// What differs, or why nothing could be judged.
   std::string message;
-  /// The seed that shows the difference.
+  /// The seed that shows the difference, and the variation of its data or 0. A seed can be run again
+  /// alone. A variation comes again with the same options.
   std::uint32_t seed = 0;
+  std::uint32_t variation = 0;
   /// How many runs agreed, and how many defined results they had in all.
   std::uint32_t runs = 0;
   std::uint64_t values_compared = 0;

@@ -16,7 +16,7 @@ class RealWorld : public World {
   explicit RealWorld(Dispatch& dispatch) : dispatch_(dispatch) {
     for (BoundBuffer& buffer : dispatch.buffers) {
       buffer.undefined.assign(buffer.bytes.size(), false);
-      if (buffer.address != 0) by_address_[buffer.address] = &buffer;
+      if (buffer.address != 0) by_address_.emplace(buffer.address, &buffer);
       if (buffer.set == BoundBuffer::unbound) continue;
       if (!by_binding_.emplace(std::array{buffer.set, buffer.binding, buffer.element}, &buffer).second)
         throw Error(concat("two buffers are bound at ", buffer.set, ':', buffer.binding));
@@ -37,6 +37,8 @@ class RealWorld : public World {
   }
 
   void fetch(const Place& place, std::uint64_t offset, Leaf leaf, Byte* bytes) override {
+    // An image or the like is refused where it is used, so that the message can name the operation.
+    if (place.kind == Place::Kind::Handles) return;
     const bool is_pushed = place.kind == Place::Kind::PushConstants;
     const auto [buffer, start] = is_pushed ? Position{nullptr, offset} : find(place, offset);
     const std::vector<std::uint8_t>& source = is_pushed ? dispatch_.push_constants : buffer->bytes;
@@ -95,7 +97,7 @@ class RealWorld : public World {
 
   Dispatch& dispatch_;
   std::map<std::array<std::uint32_t, 3>, BoundBuffer*> by_binding_;
-  std::map<std::uint64_t, BoundBuffer*> by_address_;
+  std::multimap<std::uint64_t, BoundBuffer*> by_address_;
 };
 
 Inst find_entry_point(const Shader& shader, const std::string& name) {

@@ -25,6 +25,7 @@ Memory* Machine::memory_of(Pointer& pointer) {
 }
 
 bool Machine::can_access(std::uint32_t invocation, Cells pointer, const Layout& type) {
+  culprit_ = invocation;
   const Pointer target = Pointer::read(pointer.bits);
   bool is_in_range = target.is_stray == 0 && target.object < objects_.size();
   if (is_in_range && objects_[target.object].cells.bits != nullptr) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "eval/interpreter/coverage.hpp"
 #include "ir/grammar.hpp"
 #include "nacre/debug_info.hpp"
 #include "nacre/registers.hpp"
@@ -34,6 +35,7 @@ struct Machine::Code {
     Action action;
     Inst inst;
     std::uint32_t cost;
+    Probe probe;
   };
 
   Region region;
@@ -46,7 +48,7 @@ struct Machine::Code {
 std::string describe_instruction(Inst inst) {
   const SourceLine source = source_line(inst);
   std::string text = print_text(inst);
-  text.erase(std::min(text.find('\n'), text.size()));
+  text.erase(std::min({text.find('\n'), text.rfind(" at line("), text.size()}));
   if (source.line == 0) return concat("at: ", text);
   return concat("at ", source.file.empty() ? "line " : concat(source.file, ':'), source.line, ": ", text);
 }
@@ -183,7 +185,8 @@ void Machine::decode_region(Code& code) {
     widest_slot_ = 0;
     Action action;
     for (const auto* decoder = decoders; !action; ++decoder) action = (*decoder)(*this, inst);
-    code.steps.push_back({std::move(action), inst, 1 + widest_slot_ / 8});
+    const std::uint32_t cost = 1 + widest_slot_ / 8;
+    code.steps.push_back({std::move(action), inst, cost, world_->is_real() ? Probe() : Probe(*this, inst)});
   }
   code.is_decoded = true;
 }
@@ -192,11 +195,12 @@ void Machine::run_code(Code& code) {
   if (!code.is_decoded) decode_region(code);
   for (const Code::Step& step : code.steps) {
     current_ = step.inst;
+    culprit_.reset();
     steps_ += std::uint64_t{step.cost} * code.invocations.size();
     if (steps_ > launch_.step_limit) [[unlikely]]
       throw Stop{Stop::StepLimit, concat("the shader has not ended after ", launch_.step_limit, " steps")};
-    if (launch_.coverage != nullptr) launch_.coverage[step.inst.id()] = true;
     step.action(*this);
+    if (launch_.coverage != nullptr) launch_.coverage->note(*this, step.inst, step.probe);
     if (code.invocations.empty()) return;
   }
 }
@@ -253,7 +257,7 @@ Trace Machine::run(World& world, const Launch& launch) {
     enter(code(body));
   } catch (Stop& stop) {
     has_stopped_ = true;
-    stop.message += describe_position({});
+    stop.message += describe_position(stop.reason == Stop::Fault ? culprit_ : std::nullopt);
     throw;
   }
   has_stopped_ = false;
@@ -280,9 +284,7 @@ void Machine::suspect(const char* reason, std::uint32_t invocation) {
 }
 
 void Machine::fail(std::uint32_t invocation, std::string message) {
-  const Inst inst = std::exchange(current_, {});
-  message += describe_position(invocation);
-  current_ = inst;
+  culprit_ = invocation;
   throw Stop{Stop::Fault, std::move(message)};
 }
 

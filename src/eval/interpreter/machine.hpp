@@ -24,6 +24,7 @@
 namespace nacre::eval {
 
 class Machine;
+class Coverage;
 using Action = std::function<void(Machine&)>;
 /// Gives no action for an instruction that is not its own.
 using Decoder = Action(Machine&, Inst);
@@ -88,8 +89,8 @@ struct Launch {
   /// Runs the regions of a divergent construct last to first.
   bool reverses_regions = false;
   bool notes_suspicion = true;
-  /// If not null, gains the id of each instruction that runs. It has room for all.
-  bool* coverage = nullptr;
+  /// If not null, hears of each instruction that has run.
+  Coverage* coverage = nullptr;
 };
 
 /// The size of an entry point's workgroups under the world's specialisation. May throw a Stop.
@@ -196,6 +197,7 @@ class Machine {
   void write_constant(Value constant, Cells target, std::uint32_t lanes);
   void decode_region(Code& code);
   void run_code(Code& code);
+
   std::string describe_position(std::optional<std::uint32_t> invocation) const;
 
   Slot add_object(Inst variable, Object object);
@@ -232,6 +234,7 @@ class Machine {
   Launch launch_;
   Trace trace_;
   Inst current_;
+  std::optional<std::uint32_t> culprit_;  // the invocation that a Stop would be about
   Invocations everyone_;
   Invocations* active_ = &everyone_;
   std::vector<Id> waiting_;

@@ -8,14 +8,13 @@
 #include "support/bits.hpp"
 
 namespace nacre::eval {
-namespace {
 
 // How the inputs of invocations relate. Those that are alike or near mostly take the same branches.
 enum class Spread : std::uint8_t { Alike, Near, Apart };
 
 struct Flavor {
   std::int32_t least_integer;
-  std::uint32_t integers;
+  std::uint32_t integers;  // 0 for any bits
   double least_float;
   double floats;
   // Out of 8, the shares that are the shader's constants, round floats, and extreme.
@@ -24,6 +23,8 @@ struct Flavor {
   std::uint32_t extreme;
   Spread spread;
 };
+
+namespace {
 
 // An odd number of them, so that each meets each specialisation.
 constexpr Flavor flavors[] = {
@@ -34,6 +35,13 @@ constexpr Flavor flavors[] = {
     {0, 2, -1, 2, 5, 2, 0, Spread::Alike},       {1, 2, 0, 0.25, 0, 0, 0, Spread::Apart},
     {0, 4096, -50, 200, 1, 0, 3, Spread::Alike}, {0, 6, 0, 1.5, 2, 1, 0, Spread::Near},
     {0, 16, -0.5, 2, 1, 0, 0, Spread::Apart},
+};
+
+// For a few values at a time: flags, and numbers that are far off or all alike.
+constexpr Flavor spices[] = {
+    {0, 0, -1, 2, 0, 0, 0, {}},   {0, 0, 0, 1, 0, 0, 0, {}},     {-1, 1, -20, 40, 0, 0, 0, {}},
+    {0, 1, 0, 0, 0, 0, 0, {}},    {1, 1, 1, 0, 0, 0, 0, {}},     {0, 4, 0, 1, 8, 0, 0, {}},
+    {0, 4, 0, 0.05, 8, 0, 0, {}}, {0, 64, 0, 1000, 0, 0, 0, {}}, {0, 1 << 20, -3, 3, 0, 0, 0, {}},
 };
 
 const Flavor& flavor_of(std::uint32_t seed) { return flavors[seed % std::size(flavors)]; }
@@ -49,6 +57,35 @@ class Dice {
  private:
   std::uint64_t state_;
 };
+
+Lane invent_integer(const Flavor& flavor, const std::vector<std::int64_t>& telling, std::uint64_t random,
+                    std::uint32_t width) {
+  if (flavor.integers == 0) return random;
+  Dice dice(random);
+  if (!telling.empty() && dice.chance(flavor.telling)) {
+    const auto constant = static_cast<Lane>(telling[dice.roll(telling.size())]);
+    return dice.chance(2) ? constant + dice.roll(2) * 2 - 1 : constant;
+  }
+  if (dice.chance(flavor.extreme)) {
+    const Lane ones = low_mask(width);
+    // Untyped buffers hold their floats as integers.
+    const Lane extremes[] = {ones,   ones >> 1U, ones ^ ones >> 1U,
+                             random, random,     nearest_float(dice.fraction() * 4, 32)};
+    return extremes[dice.roll(std::size(extremes))];
+  }
+  return static_cast<Lane>(flavor.least_integer) + dice.roll(flavor.integers);
+}
+
+double invent_float(const Flavor& flavor, const std::vector<double>& telling, std::uint64_t random) {
+  Dice dice(random);
+  if (!telling.empty() && dice.chance(flavor.telling)) return telling[dice.roll(telling.size())];
+  if (flavor.least_integer < 0 && dice.chance(flavor.extreme)) {
+    constexpr double extremes[] = {0.0, -0.0, -0.0, INFINITY, -INFINITY, NAN, 1e30, -1e-30};
+    return extremes[dice.roll(std::size(extremes))];
+  }
+  const double value = flavor.least_float + dice.fraction() * flavor.floats;
+  return dice.chance(flavor.round) ? std::floor(value * 2) / 2 : value;
+}
 
 }  // namespace
 
@@ -73,42 +110,33 @@ TellingConstants::TellingConstants(const Shader& shader) {
 SeededWorld::SeededWorld(std::uint32_t seed, const TellingConstants& constants, bool varies_specialization)
     : seed_(seed), constants_(&constants), varies_specialization_(varies_specialization) {}
 
-Lane SeededWorld::invent_integer(std::uint64_t random, std::uint32_t width) const {
-  const Flavor& flavor = flavor_of(seed_);
-  const std::vector<std::int64_t>& telling = constants_->integers;
-  Dice dice(random);
-  if (!telling.empty() && dice.chance(flavor.telling)) return static_cast<Lane>(telling[dice.roll(telling.size())]);
-  if (dice.chance(flavor.extreme)) {
-    const Lane ones = low_mask(width);
-    // Untyped buffers hold their floats as integers.
-    const Lane extremes[] = {ones,   ones >> 1U, ones ^ ones >> 1U,
-                             random, random,     nearest_float(dice.fraction() * 4, 32)};
-    return extremes[dice.roll(std::size(extremes))];
-  }
-  return static_cast<Lane>(flavor.least_integer) + dice.roll(flavor.integers);
-}
-
-double SeededWorld::invent_float(std::uint64_t random) const {
-  const Flavor& flavor = flavor_of(seed_);
-  const std::vector<double>& telling = constants_->floats;
-  Dice dice(random);
-  if (!telling.empty() && dice.chance(flavor.telling)) return telling[dice.roll(telling.size())];
-  if (flavor.least_integer < 0 && dice.chance(flavor.extreme)) {
-    constexpr double extremes[] = {0.0, -0.0, -0.0, INFINITY, -INFINITY, NAN, 1e30, -1e-30};
-    return extremes[dice.roll(std::size(extremes))];
-  }
-  const double value = flavor.least_float + dice.fraction() * flavor.floats;
-  return dice.chance(flavor.round) ? std::floor(value * 2) / 2 : value;
+SeededWorld SeededWorld::varied(std::uint32_t variation) const {
+  SeededWorld other(seed_, *constants_, varies_specialization_);
+  other.variations_ = variations_;
+  const std::uint64_t salt = mix(variation, seed_);
+  Dice dice(salt);
+  const std::uint32_t share = 128U >> dice.roll(5);
+  const std::uint64_t kinds = dice.roll(3);
+  const Flavor& flavor = dice.chance(5) ? spices[dice.roll(std::size(spices))] : flavors[dice.roll(std::size(flavors))];
+  other.variations_.push_back({salt, kinds != 0 ? share : 0, kinds != 1 ? share : 0, &flavor});
+  return other;
 }
 
 Lane SeededWorld::invent(std::uint64_t key, Leaf leaf) {
-  const std::uint64_t random = mix(key, seed_);
+  std::uint64_t random = mix(key, seed_);
+  const Flavor* flavor = &flavor_of(seed_);
+  for (const Variation& variation : variations_) {
+    const std::uint64_t other = mix(key, variation.salt);
+    if (other >> 56U >= (leaf.kind == Leaf::Float ? variation.floats : variation.integers)) continue;
+    random = mix(other, 0);
+    flavor = variation.flavor;
+  }
   switch (leaf.kind) {
     case Leaf::Bool: return random & 1U;
-    case Leaf::Int: return invent_integer(random, leaf.width) & low_mask(leaf.width);
-    case Leaf::Float: return nearest_float(invent_float(random), leaf.width);
-    case Leaf::Handle: return random;
-    case Leaf::Address: return random >> 24U << 16U;
+    case Leaf::Int: return invent_integer(*flavor, constants_->integers, random, leaf.width) & low_mask(leaf.width);
+    case Leaf::Float: return nearest_float(invent_float(*flavor, constants_->floats, random), leaf.width);
+    case Leaf::Handle: return mix(key, seed_);
+    case Leaf::Address: return mix(key, seed_) >> 24U << 16U;
     default: return 0;
   }
 }
@@ -123,7 +151,7 @@ Lane SeededWorld::input(const Place& place, Leaf leaf, std::uint32_t invocation)
 
 // These often size arrays and workgroups, so an integer stays small or near its default.
 Lane SeededWorld::specialize(std::uint32_t id, Leaf leaf, Lane fallback) {
-  const std::uint32_t round = seed_ / seeds_per_specialization;
+  const std::uint32_t round = specialization();
   Dice dice(mix(round, id));
   if (!varies_specialization_ || round == 0 || dice.chance(2)) return fallback;
   if (leaf.kind == Leaf::Bool) return fallback ^ (round % 2 != 0 ? 1 : dice.roll(2));

@@ -8,6 +8,8 @@
 
 namespace nacre::eval {
 
+struct Flavor;
+
 /// The constants that a shader compares with. Data that holds them reaches more of its code.
 struct TellingConstants {
   explicit TellingConstants(const Shader& shader);
@@ -20,16 +22,20 @@ struct TellingConstants {
 /// for every later run in this world, so two modules that read it as different types still agree.
 class SeededWorld : public World {
  public:
-  /// Runs of this many seeds specialise alike, and so can share a Machine.
-  static constexpr std::uint32_t seeds_per_specialization = 4;
-
   SeededWorld(std::uint32_t seed, const TellingConstants& constants, bool varies_specialization);
+
+  /// A world with some of this one's values changed.
+  SeededWorld varied(std::uint32_t variation) const;
+
+  std::uint32_t seed() const { return seed_; }
+  /// Worlds that have the same number here specialise alike, and so can share a Machine.
+  std::uint32_t specialization() const { return seed_ / 4; }
 
   bool is_real() const override { return false; }
   Lane specialize(std::uint32_t id, Leaf leaf, Lane fallback) override;
   void fetch(const Place& place, std::uint64_t offset, Leaf leaf, Byte* bytes) override;
   std::uint64_t buffer_size(const Place& place, std::uint64_t offset, std::uint64_t stride) override;
-  bool joins_aliased_buffers() const override { return seed_ / seeds_per_specialization % 2 != 0; }
+  bool joins_aliased_buffers() const override { return specialization() % 2 != 0; }
   Lane input(const Place& place, Leaf leaf, std::uint32_t invocation) override;
   Lane invent(std::uint64_t key, Leaf leaf) override;
 
@@ -37,12 +43,19 @@ class SeededWorld : public World {
   Byte first_contents(const Place& place, std::uint64_t offset) const;
 
  private:
-  Lane invent_integer(std::uint64_t random, std::uint32_t width) const;
-  double invent_float(std::uint64_t random) const;
+  /// Draws a share of the values again.
+  struct Variation {
+    std::uint64_t salt;
+    // Out of 256.
+    std::uint32_t integers;
+    std::uint32_t floats;
+    const Flavor* flavor;
+  };
 
   std::uint32_t seed_;
   const TellingConstants* constants_;
   bool varies_specialization_;
+  std::vector<Variation> variations_;
   std::map<Place, Memory> first_contents_;
   std::map<std::pair<Place, std::uint64_t>, std::uint64_t> sizes_;
 };

@@ -11,6 +11,11 @@ bool is_meant_to_differ(std::string_view pass) {
          pass == "strip-nonsemantic";
 }
 
+std::string describe_difference(const Verdict& verdict) {
+  return concat(verdict.message, " (seed ", verdict.seed,
+                verdict.variation != 0 ? concat(", variation ", verdict.variation) : "", ')');
+}
+
 template <class Compare>
 Verdict judge(Compare&& compare) {
   Result<Verdict> result = capture_errors(compare);
@@ -23,7 +28,7 @@ Verdict judge(Compare&& compare) {
 }  // namespace
 
 std::string Verdict::describe() const {
-  if (outcome == Outcome::Different) return concat("different: ", message, " (seed ", seed, ')');
+  if (outcome == Outcome::Different) return concat("different: ", describe_difference(*this));
   if (outcome == Outcome::CouldNotJudge) return concat("could not judge: ", message);
   return concat("same: ", values_compared, " values agree in ", runs, " runs, which executed ",
                 static_cast<int>(share_run * 100), "% of the code");
@@ -62,8 +67,7 @@ void VerifyingObserver::after_pass(const Shader& shader, const PassReport& repor
   state_->compare(shader);
   if (verdict().outcome != Outcome::Different) return;
   state_->guilty_pass = report.pass.name;
-  throw Error(concat("pass '", report.pass.name, "' changed what the shader does: ", verdict().message, " (seed ",
-                     verdict().seed, ')'));
+  throw Error(concat("pass '", report.pass.name, "' changed what the shader does: ", describe_difference(verdict())));
 }
 
 const Verdict& VerifyingObserver::verdict() {

@@ -1,0 +1,201 @@
+// Seeds come first. Random data seldom passes several tests in a row, so a search follows, in the
+// manner of a coverage-guided fuzzer: it changes some of the data of a run that saw something new,
+// and builds on the result if that sees something new too.
+#include "eval/verify/explorer.hpp"
+
+#include <algorithm>
+
+#include "eval/verify/compare_traces.hpp"
+#include "nacre/debug_info.hpp"
+
+namespace nacre::eval {
+namespace {
+
+// How many invocations run where the shader does not fix that.
+constexpr std::uint32_t quad = 4;
+constexpr std::uint32_t sample_of_workgroup = 8;
+
+// So many variations in a row share a parent, and with it the decoded shader.
+constexpr std::uint32_t brood = 4;
+
+}  // namespace
+
+Explorer::Explorer(Inst entry_point, const TellingConstants& constants, const VerifyOptions& options)
+    : entry_point_(entry_point),
+      constants_(constants),
+      options_(options),
+      runner_(entry_point),
+      coverage_(entry_point.shader()) {
+  survey();
+  seen_.fill(std::vector<Coverage::Record>(instructions_.size()));
+}
+
+void Explorer::survey() {
+  SparseTable<bool> is_visited;
+  std::vector<Value> pending = {entry_point_.arg(1)};
+  while (!pending.empty()) {
+    const Function function(pending.back());
+    pending.pop_back();
+    if (std::exchange(is_visited[function], true)) continue;
+    walk(function.body(), [&](Inst inst) {
+      if (instruction_set(inst) != InstructionSet::Semantic) return;
+      instructions_.push_back(inst.id());
+      if (inst.is(Op::FunctionCall)) pending.push_back(inst.arg(0));
+      needs_neighbours_ |= inst.has(Trait::Convergent) && inst.has(Trait::Pure);
+      needs_workgroup_ |= inst.is(Op::ControlBarrier);
+    });
+  }
+}
+
+// The seeds may take twice the step limit, and the search as much again.
+Trial* Explorer::trial(std::size_t index) {
+  const auto may_search = [&] {
+    const std::size_t patience = std::min<std::size_t>(options_.variations / 4, 2 * instructions_.size());
+    return variations_tried_ < options_.variations && variations_tried_ - last_discovery_ < patience &&
+           !discoveries_.empty() && steps_ / 4 < options_.step_limit;
+  };
+  while (index >= trials_.size()) {
+    if (seeds_tried_ < options_.seeds && steps_ / 2 < options_.step_limit) {
+      try_seed();
+    } else if (may_search()) {
+      try_variation();
+    } else {
+      return nullptr;
+    }
+  }
+  return &trials_[index];
+}
+
+// Invocations that do not work together are only sampled, which leaves time for more runs.
+void Explorer::plan(Trial& trial) {
+  Setup& setup = trial.setup;
+  Launch& launch = trial.launch;
+  setup = {entry_point_, runner_.workgroup_size(trial.world), quad, options_.subgroup_size};
+  const std::uint32_t whole = setup.workgroup_size[0] * setup.workgroup_size[1] * setup.workgroup_size[2];
+  if (setup.has_workgroups()) {
+    const std::uint32_t sample = needs_neighbours_ ? std::max(2 * setup.subgroup_size, quad) : sample_of_workgroup;
+    setup.invocations = needs_workgroup_ ? whole : std::min(whole, sample);
+  } else if (setup.stage() == ExecutionModel::TessellationControl) {
+    const Inst vertices = setup.mode(ExecutionMode::OutputVertices);
+    if (vertices) setup.invocations = std::clamp(vertices.literal(2), 1U, Setup::max_invocations);
+  }
+  launch.invocations = setup.invocations;
+
+  const std::uint32_t seed = trial.world.seed();
+  const bool may_run_alone = !needs_workgroup_ && !needs_neighbours_;
+  if (may_run_alone && seed % 3 == 2) launch.invocations = 1;
+  if (seed % 2 == 0) return;
+  const std::uint64_t random = mix(seed, 0);
+  if (setup.has_workgroups() && may_run_alone)
+    launch.first_index = static_cast<std::uint32_t>(random % (whole - launch.invocations + 1));
+  for (std::uint32_t axis = 0; axis < 3; ++axis) {
+    launch.groups[axis] = static_cast<std::uint32_t>(1 + mix(random, axis) % 3);
+    launch.group[axis] = static_cast<std::uint32_t>(mix(random, axis + 3) % launch.groups[axis]);
+  }
+}
+
+// Returns whether the run ended.
+bool Explorer::run(Trial& trial, std::uint64_t step_limit) {
+  for (const Id id : instructions_) coverage_[id] = {};
+  try {
+    plan(trial);
+    trial.launch.step_limit = step_limit;
+    Launch launch = trial.launch;
+    launch.coverage = &coverage_;
+    trial.trace = runner_.run(trial, launch);
+  } catch (Stop& stop) {
+    steps_ += runner_.steps();
+    obstacle_ = std::move(stop.message);
+    return false;
+  }
+  steps_ += trial.steps = runner_.steps();
+  longest_run_ = std::max(longest_run_, trial.steps);
+  trial.executed.reserve(instructions_.size());
+  for (const Id id : instructions_) trial.executed.push_back(coverage_[id].events != 0);
+  return true;
+}
+
+// Runs that never end must not use up the steps of all.
+void Explorer::try_seed() {
+  Trial trial = {SeededWorld(options_.first_seed + seeds_tried_++, constants_, options_.vary_specialization)};
+  std::uint64_t limit = needs_workgroup_ ? options_.step_limit : options_.step_limit / 4;
+  if (!trials_.empty()) limit = std::min(limit, 8 * longest_run_ + limit / 8);
+  if (!run(trial, limit)) return;
+  if (learn_from(quality_of(trial.trace))) discoveries_.push_back(trials_.size());
+  trials_.push_back(std::move(trial));
+}
+
+void Explorer::try_variation() {
+  // Later discoveries build on earlier ones, so they are chosen more often.
+  const std::uint64_t random = mix(variations_tried_ / brood, options_.first_seed);
+  const std::size_t choice = std::max(random % discoveries_.size(), (random >> 32U) % discoveries_.size());
+  const Trial& parent = trials_[discoveries_[choice]];
+  ++variations_tried_;
+  Trial trial = {parent.world.varied(variations_tried_), variations_tried_};
+  const std::uint64_t straight = 2 * std::uint64_t{parent.launch.invocations} * instructions_.size();
+  if (!run(trial, std::min(options_.step_limit, 3 * parent.steps + straight + 2000))) return;
+  const Quality quality = quality_of(trial.trace);
+  if (learn_from(quality)) {
+    discoveries_.push_back(trials_.size());
+    last_discovery_ = variations_tried_;
+  } else if (quality < std::max(best_quality_, Trusted)) {
+    return;
+  }
+  trials_.push_back(std::move(trial));
+}
+
+// Returns whether the last run saw anything new.
+bool Explorer::learn_from(Quality quality) {
+  constexpr int both_ways = Coverage::GaveFalse | Coverage::GaveOrdinary;
+  best_quality_ = std::max(best_quality_, quality);
+  bool is_new = false;
+  for (std::size_t i = 0; i < instructions_.size(); ++i) {
+    const Coverage::Record now = coverage_[instructions_[i]];
+    const Coverage::Record before = seen_[quality][i];
+    const bool nears_other_way = now.closeness > before.closeness && (before.events & both_ways) != both_ways;
+    if ((now.events & ~before.events) == 0 && !nears_other_way) continue;
+    is_new = true;
+    for (std::size_t level = 0; level <= quality; ++level) {
+      seen_[level][i].events |= now.events;
+      seen_[level][i].closeness = std::max(seen_[level][i].closeness, now.closeness);
+    }
+  }
+  return is_new;
+}
+
+// An undefined result, a NaN and an infinity all hide what went into them.
+Explorer::Quality Explorer::quality_of(const Trace& trace) {
+  if (!trace.suspicion.empty()) return Untrusted;
+  std::size_t results = 0;
+  std::size_t murky = 0;
+  for (const Observation& seen : trace.observations) {
+    if (!seen.is_news || seen.place.kind == Place::Kind::Discarded) continue;
+    const bool is_finite = seen.leaf.kind != Leaf::Float || std::isfinite(float_value(seen.bits, seen.leaf.width));
+    if (seen.is_undefined && seen.place.kind == Place::Kind::BuiltIn) continue;  // most are never written
+    ++results;
+    murky += seen.is_undefined || !is_finite ? 1 : 0;
+  }
+  for (const Memory& memory : trace.memories) {
+    if (memory.place().kind == Place::Kind::Workgroup) continue;
+    memory.for_each_written([&](std::uint64_t, Byte byte) {
+      if (byte.scalar_bytes == 0) return;
+      ++results;
+      murky += byte.has(Byte::Undefined) ? 1 : 0;
+    });
+  }
+  const double share = results != 0 ? static_cast<double>(murky) / static_cast<double>(results) : 1;
+  return share < 0.02 ? Clear : Trusted;
+}
+
+bool Explorer::depends_on_order(Trial& trial) {
+  Launch launch = trial.launch;
+  launch.reverses_regions = true;
+  try {
+    const Trace reversed = runner_.run(trial, launch);
+    return !reversed.suspicion.empty() || !compare_traces(trial.trace, reversed, trial.world, 0).difference.empty();
+  } catch (const Stop&) {
+    return true;
+  }
+}
+
+}  // namespace nacre::eval

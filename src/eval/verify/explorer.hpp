@@ -1,0 +1,63 @@
+// Finds data on which one entry point of the first shader does as much as it can.
+#pragma once
+
+#include <deque>
+
+#include "eval/interpreter/coverage.hpp"
+#include "eval/verify/runner.hpp"
+#include "nacre/verify.hpp"
+
+namespace nacre::eval {
+
+class Explorer {
+ public:
+  Explorer(Inst entry_point, const TellingConstants& constants, const VerifyOptions& options);
+
+  Inst entry_point() const { return entry_point_; }
+  /// Those that it may run, in the order of Trial::executed.
+  const std::vector<Id>& instructions() const { return instructions_; }
+
+  /// Finds trials only as they are asked for. Null after the last.
+  Trial* trial(std::size_t index);
+  /// Why the last run did not end.
+  const std::string& obstacle() const { return obstacle_; }
+  /// Whether the results change when the other side of each divergent branch runs first.
+  bool depends_on_order(Trial& trial);
+
+ private:
+  // How well a run would show a fault in what it executes.
+  enum Quality : std::uint8_t { Untrusted, Trusted, Clear };
+
+  void survey();
+  void plan(Trial& trial);
+  void try_seed();
+  void try_variation();
+  bool run(Trial& trial, std::uint64_t step_limit);
+  bool learn_from(Quality quality);
+  static Quality quality_of(const Trace& trace);
+
+  Inst entry_point_;
+  const TellingConstants& constants_;
+  const VerifyOptions& options_;
+  Runner runner_;
+  std::vector<Id> instructions_;
+  bool needs_neighbours_ = false;
+  bool needs_workgroup_ = false;
+
+  std::deque<Trial> trials_;
+  std::string obstacle_ = "no seed was tried";
+  std::uint32_t seeds_tried_ = 0;
+  std::uint32_t variations_tried_ = 0;
+  std::uint32_t last_discovery_ = 0;
+  std::uint64_t steps_ = 0;
+  std::uint64_t longest_run_ = 0;
+
+  Coverage coverage_;
+  Quality best_quality_ = Untrusted;
+  /// For each quality, what runs at least that good have seen each instruction do.
+  std::array<std::vector<Coverage::Record>, Clear + 1> seen_;
+  /// The trials that saw something new, by their indices.
+  std::vector<std::size_t> discoveries_;
+};
+
+}  // namespace nacre::eval
