@@ -37,6 +37,8 @@ nacre_add_tests(unit GTest::gmock)
 nacre_add_tests(cli GTest::gmock)
 add_dependencies(nacre_cli_tests nacre_command)
 nacre_add_tests(corpus)
+nacre_add_tests(eval GTest::gmock)
+target_include_directories(nacre_eval_tests PRIVATE ../src)
 
 nacre_add_tests(passes)
 # CTest lists a program's tests again only when the program is newer, so a new case must relink it.
