@@ -100,6 +100,25 @@ TEST_F(Harness, SeesAVertexShadersPosition) {
               "0", "1");
 }
 
+TEST_F(Harness, SeesWhatBothTessellationStagesWrite) {
+  expect_seen("tesc", R"(
+    layout(vertices = 3) out;
+    layout(location = 0) in float height[];
+    layout(location = 1) patch out float peak;
+    void main() {
+      gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position;
+      gl_TessLevelOuter[gl_InvocationID] = 1.0;
+      peak = height[X];
+    })",
+              "1", "2");
+  expect_seen("tese", R"(
+    layout(quads) in;
+    layout(location = 0) in vec4 corner[];
+    layout(location = 1) patch in float lift;
+    void main() { gl_Position = mix(corner[0], corner[3], gl_TessCoord.X) + lift; })",
+              "x", "y");
+}
+
 TEST_F(Harness, SeesStoresThroughPointersAndToImages) {
   const std::string source = R"(
     #extension GL_EXT_buffer_reference : require

@@ -67,7 +67,7 @@ TEST_P(GraphicsTrap, DrawsTheSameBeforeAndAfter) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, GraphicsTrap, ::testing::ValuesIn(trap_names({".frag", ".vert"})), trap_test_name);
+INSTANTIATE_TEST_SUITE_P(, GraphicsTrap, ::testing::ValuesIn(trap_names({".frag", ".vert", ".tesc"})), trap_test_name);
 
 TEST(TrapOnDriver, KillInContinueDiscardsTheSameFragments) {
   NACRE_SKIP_WITHOUT_DRIVER();

@@ -10,7 +10,7 @@
 namespace nacre::test {
 
 inline auto fields(StageCode& x) { return std::tie(x.model, x.entry, x.words); }
-inline auto fields(Program& x) { return std::tie(x.stages, x.spec_values, x.slots); }
+inline auto fields(Program& x) { return std::tie(x.stages, x.spec_values, x.slots, x.patch_size); }
 inline auto fields(Job& x) { return std::tie(x.program, x.contents, x.addresses, x.size, x.cpu_seconds); }
 inline auto fields(Outcome& x) { return std::tie(x.failure, x.contents, x.slot_changed); }
 inline auto fields(DriverInfo& x) {

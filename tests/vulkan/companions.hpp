@@ -1,4 +1,4 @@
-// The generated shaders that a vertex or fragment shader needs beside it.
+// The generated shaders that a graphics stage needs beside it, to feed its inputs and capture its outputs.
 #pragma once
 
 #include "vulkan/port.hpp"
@@ -10,9 +10,13 @@ struct Companion {
   Port port;  ///< Its one storage buffer, with a record for each vertex.
 };
 
-/// A vertex shader that copies its buffer to the position, and to each input of a fragment shader.
-Companion make_feeder(Inst fragment_entry, std::uint32_t binding);
-/// A geometry shader that copies to its buffer each output that a vertex shader's code uses.
-Companion make_capturer(const Uses& vertex_uses, std::uint32_t binding);
+struct Companions {
+  std::vector<Companion> stages;
+  std::uint32_t patch_size = 0;
+};
+
+/// Their buffers take the bindings from `first_binding` on. Throws CannotRun for a stage that the
+/// harness cannot put in a pipeline.
+Companions make_companions(Inst entry, const Uses& uses, std::uint32_t first_binding);
 
 }  // namespace nacre::test

@@ -92,11 +92,13 @@ struct SpecValue {
   bool operator==(const SpecValue&) const = default;
 };
 
-/// All that a pipeline is made from. With a fragment stage it draws triangles, and without, points.
+/// All that a pipeline is made from. With a fragment stage it draws triangles, and without, points
+/// or patches.
 struct Program {
   std::vector<StageCode> stages;
   std::vector<SpecValue> spec_values;
   std::vector<Slot> slots;
+  std::uint32_t patch_size = 0;
 
   bool operator==(const Program&) const = default;
 };

@@ -36,7 +36,7 @@ struct Port {
   enum Role : std::uint8_t {
     Plain,
     Feed,     ///< The corners of the triangles, each starting with its position.
-    Capture,  ///< Receives a vertex shader's outputs.
+    Capture,  ///< Receives the outputs of a stage before rasterisation.
   };
 
   Slot slot;

@@ -66,8 +66,9 @@ class UseFinder {
 
   void visit_operand(Inst user, Value arg) {
     if (is_variable(arg)) {
-      const bool picks = is_access_chain(user) && user.arg_count() > 1 && user.arg(1).is(Op::Constant);
-      uses.members.emplace(arg.id(), picks ? user.arg(1).bits() : Uses::whole);
+      const std::uint32_t member = arg.is(Op::Variable) && contents_of(arg).is_array() ? 2 : 1;
+      const bool picks = is_access_chain(user) && user.arg_count() > member && user.arg(member).is(Op::Constant);
+      uses.members.emplace(arg.id(), picks ? user.arg(member).bits() : Uses::whole);
     }
     if (!seen_.insert(arg.id()).second) return;
     if (arg.is(Op::Function)) functions_.emplace_back(arg);

@@ -16,7 +16,7 @@ struct Uses {
   std::vector<Value> variables;
   /// Those whose image or sampler reaches a depth comparison.
   std::set<Id> compared;
-  /// A variable and a member that an access chain picks from it, or `whole` for any other use.
+  /// A variable and a member that an access chain picks from it or from its elements, or `whole` for any other use.
   std::set<std::pair<Id, std::uint64_t>> members;
   static constexpr std::uint64_t whole = ~0ULL;
   /// The types of the physical pointers that are made from integers.

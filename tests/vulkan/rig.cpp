@@ -68,10 +68,14 @@ const Words* given_contents(const Port& port, const DriverInputs& inputs) {
 
 Rig::Rig(const std::vector<const Reflection*>& modules, Inst entry)
     : entry_(entry), model_(entry.literal<ExecutionModel>(0)), uses_(modules[0]->uses_of(entry)) {
-  if (model_ != ExecutionModel::GLCompute && model_ != ExecutionModel::Vertex && model_ != ExecutionModel::Fragment)
-    throw CannotRun("the harness does not run this stage");
   for (const Reflection* module : modules) stages_under_test_.push_back(add_module(*module));
-  if (model_ != ExecutionModel::GLCompute) add_stage_ports();
+  Companions companions = make_companions(entry_, uses_, next_index());
+  patch_size_ = companions.patch_size;
+  for (Companion& companion : companions.stages) {
+    companions_.push_back(std::move(companion.code));
+    ports_.push_back(std::move(companion.port));
+  }
+  if (model_ == ExecutionModel::Vertex || model_ == ExecutionModel::Fragment) add_attributes_or_targets();
 }
 
 StageCode Rig::add_module(const Reflection& module) {
@@ -146,12 +150,8 @@ std::uint32_t Rig::pointee_port(Type pointer) {
   return known->second;
 }
 
-void Rig::add_stage_ports() {
+void Rig::add_attributes_or_targets() {
   const bool shades = model_ == ExecutionModel::Fragment;
-  Companion companion = shades ? make_feeder(entry_, next_index()) : make_capturer(uses_, next_index());
-  companion_ = std::move(companion.code);
-  ports_.push_back(std::move(companion.port));
-
   bool writes_depth = false;
   for (const Value variable : uses_.variables) {
     if (storage_of(variable) != (shades ? StorageClass::Output : StorageClass::Input)) continue;
@@ -193,12 +193,11 @@ Module& Rig::code_in(Job& job) const { return std::ranges::find(job.program.stag
 
 Job Rig::job(std::size_t module, const DriverInputs& inputs) const {
   Job job = {.size = inputs.groups, .cpu_seconds = inputs.cpu_seconds};
-  job.program.stages = {stages_under_test_[module]};
-  if (companion_) {
-    const auto place = model_ == ExecutionModel::Fragment ? job.program.stages.begin() : job.program.stages.end();
-    job.program.stages.insert(place, *companion_);
-    job.size = {vertex_count, 1, inputs.seed % 3};
-  }
+  job.program.stages = companions_;
+  job.program.stages.push_back(stages_under_test_[module]);
+  std::ranges::sort(job.program.stages, {}, &StageCode::model);
+  job.program.patch_size = patch_size_;
+  if (model_ != ExecutionModel::GLCompute) job.size = {vertex_count, 1, inputs.seed % 3};
 
   SeededData data(inputs.seed, uses_.constants);
   for (std::uint32_t index = 0; index < ports_.size(); ++index) {

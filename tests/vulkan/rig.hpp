@@ -1,5 +1,5 @@
 // Everything around one entry point, shared by the modules that are to be compared: resources for
-// what any of them uses, a companion stage, and data made from the first one.
+// what any of them uses, companion stages, and data made from the first one.
 #pragma once
 
 #include "vulkan/port.hpp"
@@ -23,7 +23,7 @@ class Rig {
   void add_push_constants(Value variable);
   void add_block(std::size_t port, Type type);
   std::uint32_t pointee_port(Type pointer);
-  void add_stage_ports();
+  void add_attributes_or_targets();
   void add_located(SlotKind kind, Value variable);
   void add_locations(SlotKind kind, Type type, std::uint32_t& location, std::uint32_t component);
   std::uint32_t next_index() const { return static_cast<std::uint32_t>(ports_.size()); }
@@ -35,7 +35,8 @@ class Rig {
   std::map<std::pair<const Shader*, Id>, std::uint32_t> pointee_ports_;
   std::size_t guessed_addresses_ = 0;
   std::vector<StageCode> stages_under_test_;
-  std::optional<StageCode> companion_;
+  std::vector<StageCode> companions_;
+  std::uint32_t patch_size_ = 0;
 };
 
 }  // namespace nacre::test

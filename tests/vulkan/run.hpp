@@ -1,4 +1,4 @@
-// Runs a compute, fragment or vertex shader on the driver, with resources made from the module.
+// Runs a compute, vertex, tessellation or fragment shader on the driver, with resources made from the module.
 //
 // A fragment shader covers a 16 by 16 frame with eight triangles, four of each facing, whose
 // corners carry seeded inputs. A vertex shader runs for 24 vertices. Sampled images of every

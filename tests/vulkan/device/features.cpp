@@ -182,6 +182,12 @@ void Features::enable_recent_extensions() {
       NACRE_FEATURES(SHADER_FLOAT_CONTROLS_2_FEATURES_KHR), VK_KHR_SHADER_FLOAT_CONTROLS_2_EXTENSION_NAME);
   allow(controls.shaderFloatControls2, {float_controls_2});
 #endif
+#ifdef VK_KHR_shader_untyped_pointers
+  constexpr auto untyped_pointers = static_cast<Capability>(4473);
+  const auto& untyped = enable<VkPhysicalDeviceShaderUntypedPointersFeaturesKHR>(
+      NACRE_FEATURES(SHADER_UNTYPED_POINTERS_FEATURES_KHR), VK_KHR_SHADER_UNTYPED_POINTERS_EXTENSION_NAME);
+  allow(untyped.shaderUntypedPointers, {untyped_pointers});
+#endif
 #ifdef VK_EXT_shader_replicated_composites
   constexpr auto replicated_composites = static_cast<Capability>(6024);
   const auto& replicated = enable<VkPhysicalDeviceShaderReplicatedCompositesFeaturesEXT>(

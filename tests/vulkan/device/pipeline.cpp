@@ -11,6 +11,8 @@ namespace {
 VkShaderStageFlagBits stage_of(ExecutionModel model) {
   switch (model) {
     case ExecutionModel::Vertex: return VK_SHADER_STAGE_VERTEX_BIT;
+    case ExecutionModel::TessellationControl: return VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT;
+    case ExecutionModel::TessellationEvaluation: return VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT;
     case ExecutionModel::Geometry: return VK_SHADER_STAGE_GEOMETRY_BIT;
     case ExecutionModel::Fragment: return VK_SHADER_STAGE_FRAGMENT_BIT;
     default: return VK_SHADER_STAGE_COMPUTE_BIT;
@@ -138,7 +140,11 @@ void CompiledProgram::make_graphics_pipeline(const Stages& stages) {
       .pVertexAttributeDescriptions = attributes.data()};
   const VkPipelineInputAssemblyStateCreateInfo assembly = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-      .topology = shades ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST : VK_PRIMITIVE_TOPOLOGY_POINT_LIST};
+      .topology = shades                    ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST
+                  : program.patch_size != 0 ? VK_PRIMITIVE_TOPOLOGY_PATCH_LIST
+                                            : VK_PRIMITIVE_TOPOLOGY_POINT_LIST};
+  const VkPipelineTessellationStateCreateInfo patches = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO, .patchControlPoints = program.patch_size};
   const VkViewport viewport = {0, 0, frame_size, frame_size, 0, 1};
   const VkRect2D scissor = {{0, 0}, {frame_size, frame_size}};
   const VkPipelineViewportStateCreateInfo view = {.sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
@@ -165,6 +171,7 @@ void CompiledProgram::make_graphics_pipeline(const Stages& stages) {
                                              .pStages = stages.data(),
                                              .pVertexInputState = &input,
                                              .pInputAssemblyState = &assembly,
+                                             .pTessellationState = &patches,
                                              .pViewportState = &view,
                                              .pRasterizationState = &raster,
                                              .pMultisampleState = &samples,
