@@ -1,20 +1,15 @@
 #include "support/corpus.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <sstream>
 
 #include "support/paths.hpp"
+#include "support/setting.hpp"
 
 namespace nacre::test {
 namespace {
-
-std::string setting(const char* name, const std::string& otherwise) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : otherwise;
-}
 
 std::filesystem::path corpus_folder() { return setting("NACRE_CORPUS", source_folder() + "/../shared/corpus"); }
 
