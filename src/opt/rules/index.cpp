@@ -26,7 +26,7 @@ constexpr unsigned number_of(Op op) { return static_cast<unsigned>(op); }
 // Calls `visit` with each rule and each operation that can be its root.
 template <class Visit>
 constexpr void for_each_root(Visit visit) {
-  for (std::uint16_t i = 0; i < table.size(); ++i) {
+  for (unsigned i = 0; i < table.size(); ++i) {
     const Term& root = table[i].terms[0];
     visit(i, number_of(root.op));
     if (root.swapped != Op::None && root.swapped != root.op) visit(i, number_of(root.swapped));
@@ -77,14 +77,15 @@ constexpr Index make_index() {
     first += std::exchange(bucket.count, 0);
   }
 
-  for_each_root([&](std::uint16_t i, unsigned op) {
+  for_each_root([&](unsigned i, unsigned op) {
     Bucket& bucket = index.buckets[index.bucket_of[op]];
     const Features needed = needs_of(table[i], index);
     // The highest bit is the rarest. Every instruction has one bit or another.
     const Features wanted = needed != 0 ? std::bit_floor(needed) : ~Features{0};
     bucket.wanted[1] |= wanted;
     if (!table[i].is_inexact) bucket.wanted[0] |= wanted;
-    index.candidates[bucket.first + bucket.count++] = {table[i].is_inexact ? needed | has_fast_math : needed, i};
+    index.candidates[bucket.first + bucket.count++] = {table[i].is_inexact ? needed | has_fast_math : needed,
+                                                       static_cast<std::uint16_t>(i)};
   });
   return index;
 }

@@ -94,7 +94,7 @@ class Translator {
     // Where it is undefined, an operation gives whatever the device does for those operands.
     expr is_undefined = undefined_for(term.op, a, b, c);
     undefined_.set(index, is_undefined);
-    const expr defined = on_integers(term.op, sort.bv_size(), a, b, c);
+    expr defined = on_integers(term.op, sort.bv_size(), a, b, c);
     if (is_undefined.is_false()) return defined;
     return z3::ite(is_undefined, context_.function(std::string(name_of(term.op)).c_str(), domain, sort)(args), defined);
   }
