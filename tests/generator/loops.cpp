@@ -105,10 +105,11 @@ Inst ProgramWriter::begin_loop(Counter& counter, unsigned regions) {
     build_.store(counter.variable, counter.start);
   }
   // Parameters of one type can change places.
-  const Type favourite = any_type();
+  const Type favourite = random_.chance(40) ? counter.start.type() : any_type();
   const auto carried_type = [&] { return random_.chance(70) ? favourite : any_type(); };
   std::vector<Value> first_values(random_.below(4));
-  for (Value& first : first_values) first = value(carried_type());
+  const Value favourite_value = constant(favourite);
+  for (Value& first : first_values) first = random_.chance(35) ? favourite_value : value(carried_type());
   if (!counter.variable) first_values.insert(first_values.begin(), counter.start);
 
   const Inst construct = build_.begin_construct(Op::Loop, {}, regions);
@@ -145,6 +146,7 @@ void ProgramWriter::fill_loop(Inst loop, const Counter& counter, bool is_synchro
       break_unless_test(loop, counter, read_counter(loop, counter));
     }
     if (continuing || !tests_last) allow(continuing ? Target{continuing} : Target{body, &counter});
+    if (body.phi_count() != 0 && random_.chance(60)) observe(body.phi(random_.below(body.phi_count())));
     statements(3);
     if (random_.chance(35) && !is_synchronized) early_exit();
     statements(3);
@@ -203,6 +205,8 @@ void ProgramWriter::repeat(Inst loop, const Counter& counter, Value next) {
     const Value other = body.phi(random_.below(body.phi_count()));
     if (passed.empty() && !counter.variable) {
       passed.push_back(next);
+    } else if (random_.chance(20)) {  // so that some parameters stay constant, or nearly
+      passed.push_back(random_.pick({parameter, parameter.arg(0), constant(parameter.type())}));
     } else {
       passed.push_back(swaps && other.type() == parameter.type() ? other : value(parameter.type()));
     }

@@ -25,6 +25,10 @@ Value ProgramWriter::uniform_input() {
 
 Value ProgramWriter::trace_pointer() { return build_.access(data_, {shader_.i32(1), own_index()}); }
 
+ProgramWriter::Place ProgramWriter::own_data() const {
+  return {data_, {shader_.i32(0), own_index_}, data_.type().pointee().element(0).element()};
+}
+
 ProgramWriter::Place ProgramWriter::any_place(bool to_write) {
   if (!places_.empty() && random_.chance(65)) {
     const std::size_t recent = random_.chance(50) ? std::min<std::size_t>(places_.size(), 3) : places_.size();
@@ -33,8 +37,8 @@ ProgramWriter::Place ProgramWriter::any_place(bool to_write) {
   }
   if (!to_write && random_.chance(20)) return {input_, {}, input_.type().pointee(), false};
   if (shared_cells_ && build_.cursor.region.function() == main_ && random_.chance(50)) return {shared_cells_, {}, u32_};
-  const Value buffer = alias_ && random_.chance(50) ? alias_ : data_;
-  return {buffer, {shader_.i32(0), own_index_}, buffer.type().pointee().element(0).element()};
+  if (!alias_ || random_.chance(50)) return own_data();
+  return {alias_, own_data().path, alias_.type().pointee().element(0).element()};
 }
 
 // The place has no base if none of that type comes up.
@@ -127,7 +131,7 @@ void ProgramWriter::declare_table() {
   }
   build_.store(table, contents);
   places_.push_back({table, {}, type, random_.chance(25)});
-  if (random_.chance(30)) store();
+  if (random_.chance(25)) build_.store(build_.access(table, {index_below(3)}), own_index_);
   const Value index = build_.alu(Op::UMod, {value(u32_), shader_.u32(3)});
   keep(build_.load(build_.access(table, {index})));
 }

@@ -120,6 +120,7 @@ class ProgramWriter {
   Value rare_condition();
 
   // memory.cpp
+  Place own_data() const;
   Place any_place(bool to_write);
   Place place_of(Type type, bool to_write);
   Place any_part(bool to_write);
@@ -150,6 +151,7 @@ class ProgramWriter {
   void evaluate() { compute(any_type()); }
   void observe_arithmetic();
   void recompute();
+  void rearrange();
   void call();
   void branch();
   void branch_on(Value choice, bool is_synchronized);

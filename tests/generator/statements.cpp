@@ -39,6 +39,7 @@ void ProgramWriter::choose_statements() {
   add(&ProgramWriter::observe_arithmetic, 1, 5);
   add(&ProgramWriter::recompute, uses_.subgroups ? 2 : 0, 3);
   add(&ProgramWriter::probe, 0, 3);
+  add(&ProgramWriter::rearrange, 0, 2);
   add(&ProgramWriter::observe_recent, 1, 2);
   add(&ProgramWriter::declare_local, 0, 3);
   add(&ProgramWriter::load, 0, 4);
@@ -93,6 +94,26 @@ void ProgramWriter::recompute() {
   for (const Value known : values_)
     if (known.has(Trait::Convergent) ? random_.chance(60) : known.is(Op::Load) && random_.chance(15)) earlier = known;
   if (const Value again = repeat_earlier(earlier)) observe(keep(again));
+}
+
+// A few operations on a composite that no pass can see into, and then a look at the result.
+void ProgramWriter::rearrange() {
+  Place place = own_data();
+  descend(place, random_.pick({0U, 1U, 1U, 2U, 2U}));
+  Value result = random_.chance(70) ? keep(load_from(place)) : value(any_type());
+  const Type type = result.type();
+  if (type.is_scalar()) return;
+  expression_depth_ += 2;
+  for (unsigned count = random_.between(1, 3); count != 0; --count) {
+    const unsigned kind = random_.below(type.is_vector() ? 3 : 2);
+    result = keep(kind == 0 ? insert_part(type) : kind == 1 ? compose(type) : shuffle(type));
+  }
+  expression_depth_ -= 2;
+  if (type == place.type && random_.chance(40)) {
+    build_.store(pointer_to(place), result);
+  } else {
+    observe(result);
+  }
 }
 
 void ProgramWriter::call() {
@@ -162,13 +183,13 @@ void ProgramWriter::branch_with_twin_arms() {
     if (random_.chance(20)) build_.store(pointer, constant(place.type));
     const Random own = std::exchange(random_, Random(shared_seed));
     if (random_.chance(50)) keep(build_.load(pointer));
-    evaluate();
+    const Value shared = uses_.subgroups && random_.chance(50) ? subgroup_operation(u32_) : compute(any_type());
     random_ = own;
-    observe_recent();
+    observe(shared);
     std::vector<Value> results;
     for (const Value phi : construct.phis()) results.push_back(value(phi.type()));
     build_.store(pointer, value(place.type));
-    if (random_.chance(15)) store();
+    if (random_.chance(25)) store();
     build_.exit(construct, results);
   }
   end_construct(construct);

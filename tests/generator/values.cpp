@@ -127,12 +127,12 @@ Value ProgramWriter::extract_part(Type type) {
 
 Value ProgramWriter::compose(Type type) {
   // Front ends take a composite apart and put it together again, with or without a change.
-  const Value model = random_.chance(35) ? existing(type) : Value();
+  const Value model = random_.chance(50) ? existing(type) : Value();
   const bool by_inserts = random_.chance(20);
   std::vector<Value> parts;
   for (std::uint32_t i = 0; i < type.length(); ++i) {
     if (model && random_.chance(85)) {
-      const bool is_moved = !type.is_struct() && random_.chance(20);
+      const bool is_moved = !type.is_struct() && random_.chance(30);
       parts.push_back(build_.extract(model, is_moved ? random_.below(type.length()) : i));
     } else if (type.lanes() > 2 && i + 1 < type.lanes() && !by_inserts && random_.chance(25)) {
       parts.push_back(value(shader_.vector_type(type.scalar(), 2)));
@@ -156,7 +156,9 @@ Value ProgramWriter::insert_part(Type type) {
     args.push_back(shader_.literal(random_.below(part.length())));
     part = part.element(args.back().bits());
   } while (part.length() != 0 && random_.chance(65));
-  args[0] = value(part);
+  args[0] = random_.chance(20) && args.size() == 3
+                ? build_.extract(value(type), static_cast<std::uint32_t>(args[2].bits()))
+                : value(part);
   return build_.emit(Op::CompositeInsert, type, args);
 }
 
