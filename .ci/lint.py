@@ -38,7 +38,7 @@ def direct_includes(path: Path, folders: tuple[Path, ...]) -> list[Path]:
     found: list[Path] = []
     for name in INCLUDE.findall(path.read_bytes()):
         candidates = (folder / name.decode() for folder in (path.parent, *folders))
-        found += [candidate.resolve() for candidate in candidates if candidate.is_file()][:1]
+        found += [candidate.resolve() for candidate in candidates if candidate.is_file()]
     return found
 
 
@@ -111,7 +111,7 @@ def project_files() -> list[Path]:
 
 
 def is_shell_script(path: Path) -> bool:
-    return path.suffix in ("", ".sh") and path.read_bytes().startswith(b"#!/usr/bin/env bash")
+    return path.suffix in (".sh", ".bash") or path.read_bytes().startswith(b"#!/usr/bin/env bash")
 
 
 def main() -> int:

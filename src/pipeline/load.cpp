@@ -36,6 +36,7 @@ Error explain_foreign(std::string_view bytes) {
     return Error("this is UTF-16 text: save text IR as UTF-8, and write SPIR-V as bytes", "1:1");
   if (holds(std::string_view("\0", 1)) || bytes.size() < 4)
     return Error("this is not a SPIR-V module: the magic number is wrong", "word 0");
+  if (holds("\x1b[")) return Error("this text has a terminal's colour codes: save it without them", "1:1");
   if (holds("OpCapability") || holds("OpMemoryModel"))
     return Error("this is SPIR-V assembly text, not a binary: assemble it with spirv-as first", "1:1");
   if (holds("#version") || holds("main("))

@@ -72,6 +72,11 @@ TEST_F(BadInput, TextWithAMistake) {
             ":2:3: error: 'capabilty' is not an instruction that can stand here\n");
 }
 
+TEST_F(BadInput, TextThatIsNotPlain) {
+  EXPECT_THAT(refusal("\x1b[1mnacre\x1b[0m 1\nfn @main() {"), HasSubstr("colour codes"));
+  EXPECT_THAT(refusal(std::string("\xff\xfen\0a\0", 6)), HasSubstr("UTF-16"));
+}
+
 TEST_F(BadInput, MissingOrUnreadable) {
   EXPECT_EQ(message_of(nacre({"print", out})), out + ": error: cannot read: No such file or directory\n");
   EXPECT_THAT(message_of(nacre({"print", folder.path()})), HasSubstr("cannot read: Is a directory"));
