@@ -172,7 +172,10 @@ const char* check_any(Inst inst) {
       !inst.is(Op::Bitcast, Op::ConvertPtrToU, Op::ConvertUToPtr, Op::CompositeConstructReplicateEXT);
   if (is_arithmetic && inst.type().is_pointer()) return "the result's type does not suit the operation";
   for (const Value arg : inst.args()) {
-    if (is_arithmetic && arg.type().is_pointer()) return "an operand's type does not suit the operation";
+    // A logical pointer has no bits, though it may be cast to an untyped one.
+    const bool takes_bits = inst.has(Trait::Speculatable) && arg.type().holds_handle() && !inst.type().holds_handle();
+    if ((is_arithmetic || takes_bits) && arg.type().is_pointer())
+      return "an operand's type does not suit the operation";
     if (arg.type().is_void() && !arg.is(Op::Function)) return "an operand has no value, as its type is void";
   }
   return nullptr;

@@ -89,7 +89,7 @@ TEST(Nesting, DeeperSpirvIsRefused) {
 TEST(Nesting, LongChainsOfOperandsAndCallsNeedNoStack) {
   constexpr int length = 20000;
   std::string text = "@shared: ptr<Workgroup, u32> = variable Workgroup\nfn @f0(%x: u32) -> u32 { return %x }\n";
-  std::string chain = "%0: u32 = load @shared\n";
+  std::string chain = "%0: u32 = atomic_load @shared, 2u, 0u\n";
   for (int i = 1; i <= length; ++i) {
     const std::string own = std::to_string(i);
     const std::string previous = std::to_string(i - 1);
@@ -98,7 +98,7 @@ TEST(Nesting, LongChainsOfOperandsAndCallsNeedNoStack) {
   }
   const std::string last = std::to_string(length);
   text += "fn @main() {\n" + chain + "%r: u32 = function_call @f" + last + ", %" + last +
-          "\n store @shared, %r\n return\n}";
+          "\n atomic_store @shared, 2u, 0u, %r\n return\n}";
   on_a_small_stack([&] {
     Shader shader = parse_text(std::string(text_header) + text).value();
     optimization_pipeline().run(shader).value();

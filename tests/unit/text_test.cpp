@@ -67,6 +67,12 @@ TEST(StoredText, LineEndsTabsAndAByteOrderMarkChangeNothing) {
     EXPECT_EQ(print_text(load_shader(variant).value()), stored("every_syntax.printed.nacre"));
 }
 
+TEST(StoredText, TheManualsExampleIsAValidShader) {
+  const std::string page = read_bytes(source_folder() + "/docs/text-ir.md");
+  const std::size_t start = page.find("nacre 1\n");
+  write_valid(parse_text(page.substr(start, page.find("```", start) - start)).value());
+}
+
 TEST(Text, RealShadersComeBackTheSame) {
   for (const char* flag : {"-g0", "-g", "-gVS"}) {
     for (const CorpusModule& module : own_shaders({flag})) {
