@@ -56,6 +56,7 @@ void run_once(const Tool& tool, const CorpusModule& module, Measurement& best) {
     const long peak_before = peak_memory_kb();
     best.nanoseconds = tool(module.words, output);
     best.peak_growth_kb = peak_memory_kb() - peak_before;
+    best.bytes = output.size() * sizeof(output[0]);
     best.instructions = test::count_instructions(output).in_functions;
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}: {}\n", module.path, error.what());
@@ -81,16 +82,20 @@ Tool nacre_tool(bool optimize) {
   };
 }
 
+double time_spirv_opt(const std::vector<std::string>& flags, const Module& input, Module& output) {
+  spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);  // a run uses up its passes
+  optimizer.SetMessageConsumer([](spv_message_level_t, const char*, const spv_position_t&, const char*) {});
+  if (!optimizer.RegisterPassesFromFlags(flags)) throw std::runtime_error("spirv-opt does not know a flag");
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  Stopwatch watch;
+  if (!optimizer.Run(input.data(), input.size(), &output, options)) throw std::runtime_error("spirv-opt failed");
+  return watch.lap();
+}
+
 Tool spirv_opt_tool(bool optimize) {
-  return [optimize](const Module& input, Module& output) {
-    spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);  // a run uses up its passes
-    optimizer.SetMessageConsumer([](spv_message_level_t, const char*, const spv_position_t&, const char*) {});
-    if (optimize) optimizer.RegisterPerformancePasses();
-    spvtools::OptimizerOptions options;
-    options.set_run_validator(false);
-    Stopwatch watch;
-    if (!optimizer.Run(input.data(), input.size(), &output, options)) throw std::runtime_error("spirv-opt failed");
-    return watch.lap();
+  return [flags = std::vector<std::string>(optimize ? 1 : 0, "-O")](const Module& input, Module& output) {
+    return time_spirv_opt(flags, input, output);
   };
 }
 

@@ -17,13 +17,17 @@ using Tool = std::function<double(const Module& input, Module& output)>;
 Tool nacre_tool(bool optimize);
 Tool spirv_opt_tool(bool optimize);
 
+/// One run of spirv-opt with these flags and no validation, as a Tool times it.
+double time_spirv_opt(const std::vector<std::string>& flags, const Module& input, Module& output);
+
 enum class Outcome { Done, Refused, Crashed };
 
 struct Measurement {
   Outcome outcome = Outcome::Done;
   double nanoseconds = 0;
   std::size_t instructions = 0;  ///< In the output's functions.
-  long peak_growth_kb = 0;       ///< How far the first run raised the process's peak memory.
+  std::size_t bytes = 0;
+  long peak_growth_kb = 0;  ///< How far the first run raised the process's peak memory.
 };
 
 /// For each module, a measurement of each tool. In each round each tool goes once over all modules,

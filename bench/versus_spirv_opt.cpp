@@ -116,6 +116,8 @@ void run_optimizers(const Workload& workload) {
       "Module size counts all instructions, and code those in functions. ns/inst and speed are\n"
       "geometric means over modules. Size is the ratio of the totals of code out.\n");
   if (workload.nacre_only) return;
+  const auto is_larger = [](const Row& row) { return row.nacre.instructions * 10 > row.rival.instructions * 11; };
+  fmt::print("{} modules are more than 10% larger than spirv-opt's.\n", std::ranges::count_if(rows, is_larger));
   print_worst(rows, "The worst for speed", [](const Row& row) { return -row.speedup(); });
   print_worst(rows, "The worst for size, by instructions more than spirv-opt's", &Row::extra_instructions);
 }

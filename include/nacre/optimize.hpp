@@ -63,6 +63,7 @@ struct InlineOptions {
 bool inline_functions(Shader& shader, const InlineOptions& options = {});
 
 bool localize_private_variables(Shader& shader);
+bool pass_arguments_by_value(Shader& shader);
 bool split_variables(Shader& shader);
 bool propagate_array_copies(Shader& shader);
 bool remove_dead_code(Shader& shader);

@@ -212,6 +212,9 @@ const char* check_other(Inst inst) {
                         inst.arg(1).type().is_float(),
                     "it takes a float vector of the result's type and one of its scalars");
     case Op::CopyObject: return unless(inst.arg(0).type() == inst.type(), "the operand's type is not the result's");
+    case Op::CopyLogical:
+      return unless(inst.arg(0).type().op() == inst.type().op() && inst.type().is(Op::TypeStruct, Op::TypeArray),
+                    "it copies a struct to a struct, or an array to an array");
     case Op::Select: return check_select(inst);
     case Op::Modify: return check_modify(inst);
     case Op::ByteAddress: return check_byte_address(inst);

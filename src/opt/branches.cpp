@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "nacre/builder.hpp"
+#include "opt/debug_upkeep.hpp"
 
 namespace nacre::opt {
 namespace {
@@ -92,7 +93,7 @@ void remove_negation(Inst construct) {
   construct.first_region().move_to_end_of(construct);
 }
 
-void resolve_switch(Inst construct) {
+void resolve_switch(Inst construct, MemorySummary& summary) {
   const Region body = case_for(construct);
   if (!body) return;
   replace_phis(body, {});
@@ -103,6 +104,7 @@ void resolve_switch(Inst construct) {
     const std::vector<Inst> exits = next ? exits_to(next) : std::vector<Inst>();
     if (!exits.empty()) {
       const Inst exit = exits.size() == 1 && exits[0] == region.last() ? exits[0] : gather_exits(region, next);
+      if (exit != exits[0]) summary.share_extent(exit.prev(), region);
       replace_phis(next, exit);
       exit.erase();
     }
@@ -112,18 +114,19 @@ void resolve_switch(Inst construct) {
   become_block(construct, body);
 }
 
-void move_continue_to_end(Inst exit) {
+bool move_continue_to_end(Inst exit) {
   const Region arm = exit.parent();
   const Inst test = arm.owner();
-  if (!test.is(Op::If) || test.parent() != exit.target().prev() || !test.next().has(Trait::Terminator) ||
+  if (!test.is(Op::If) || test.parent() != exit.target().prev() || !next_code(test).has(Trait::Terminator) ||
       test.phi_count() != 0)
-    return;
+    return false;
   const Region other = arm.prev() ? test.first_region() : test.last_region();
-  if (!only_yields(other) || exits_to(test).size() != 1) return;
+  if (!only_yields(other) || exits_to(test).size() != 1) return false;
   const Inst yield = other.first();
-  test.next().move_to({other, {}});
+  move_range(test.next(), {}, {other, {}});
   move_range(arm.first(), {}, Cursor::after(test));
   yield.move_to({arm, {}});
+  return true;
 }
 
 void remove_back_edge(Inst loop) {

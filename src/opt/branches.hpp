@@ -14,12 +14,13 @@ void keep_arm(Inst construct, bool condition);
 void remove_negation(Inst construct);
 
 /// Turns a switch into a block if it always takes one case.
-void resolve_switch(Inst construct);
+void resolve_switch(Inst construct, MemorySummary& summary);
 
 /// Makes a loop's only `continue` the end of its body, if the one other thing there is an exit.
 ///
 ///     if %c { a; continue };  break      =>      if not %c { break };  a;  continue
-void move_continue_to_end(Inst exit);
+/// Returns whether it did.
+bool move_continue_to_end(Inst exit);
 
 /// Turns a loop that never repeats, and has no continuing region, into a block.
 void remove_back_edge(Inst loop);

@@ -74,6 +74,7 @@ void CallGraph::scan(Function function) {
 void CallGraph::scan(Region region, std::uint32_t depth, Node& node) {
   node.depth = std::max(node.depth, depth);
   for (Inst inst = region.first(); inst; inst = inst.next()) {
+    if (is_debug_info(inst)) continue;
     ++node.size;
     if (inst.has(Trait::Construct)) {
       for (const Region inner : inst.regions()) scan(inner, depth + 1, node);

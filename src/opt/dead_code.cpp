@@ -9,6 +9,7 @@
 #include "nacre/memory.hpp"
 #include "nacre/optimize.hpp"
 #include "nacre/side_table.hpp"
+#include "opt/debug_upkeep.hpp"
 #include "opt/memory_class.hpp"
 #include "support/scratch.hpp"
 
@@ -208,6 +209,7 @@ class DeadCodeRemover {
         drop_dead_parts(inst);
       }
     }
+    if (region.last().has(Trait::Exit)) drop_values_before(region.last());
   }
 
   [[gnu::noinline]] void remove_dead_phis(Value target) {

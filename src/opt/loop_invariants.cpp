@@ -4,6 +4,7 @@
 //     loop (%f = false) { %t = imul %a, %b; ...; repeat logical_and %f, %c }
 //  => %t = imul %a, %b;  loop { ... with false for %f }
 #include "nacre/control_flow.hpp"
+#include "nacre/debug_info.hpp"
 #include "nacre/memory.hpp"
 #include "nacre/optimize.hpp"
 #include "opt/loop_simulator.hpp"
@@ -50,6 +51,7 @@ void hoist_invariants(Inst loop) {
   bool always_runs = true;
   for (const Region region : loop.regions()) {
     for (const Inst inst : region) {
+      if (is_debug_info(inst)) continue;
       if (inst.has(Trait::Construct, Trait::Effect, Trait::Terminator)) always_runs = false;
       if (!inst.has(Trait::Pure, Trait::Reads) || !is_invariant(inst, loop)) continue;
       if (is_speculatable(inst)) {

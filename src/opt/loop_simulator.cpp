@@ -4,6 +4,7 @@
 #include <array>
 
 #include "nacre/control_flow.hpp"
+#include "nacre/debug_info.hpp"
 
 namespace nacre::opt {
 namespace {
@@ -21,7 +22,7 @@ class LoopFinder {
 
   void visit(Region region) {
     for (Inst inst = region.first(); inst; inst = inst.next()) {
-      ++size_;
+      if (!is_debug_info(inst)) ++size_;
       if (!inst.has(Trait::Construct)) continue;
       if (inst.is(Op::Loop)) enter(inst);
       for (const Region inner : inst.regions()) visit(inner);

@@ -35,9 +35,9 @@ bool shares_binding_with_buffer(Value variable) {
   constexpr unsigned longest_search = 4096;
   unsigned searched = 0;
   for (const Inst other : variable.shader().globals()) {
+    if (!other.is(Op::Variable)) continue;
     if (++searched > longest_search) return true;
-    if (other.is(Op::Variable) && is_writable_buffer(other) &&
-        has_same_decoration(variable, other, Decoration::Binding) &&
+    if (is_writable_buffer(other) && has_same_decoration(variable, other, Decoration::Binding) &&
         has_same_decoration(variable, other, Decoration::DescriptorSet))
       return true;
   }

@@ -49,6 +49,12 @@ class MemoryState {
   /// head of the construct. Variables that differ get phis. A case is reached from `base` itself too.
   void merge(Value target, Snapshot base, std::span<const Edge> edges);
 
+  /// The live promoted variables that changed on the way to the last merge.
+  std::span<const CellIndex> merged_cells() const { return {changed_.begin(), changed_.end()}; }
+  std::span<const CellIndex> carried_cells(std::uint32_t first) const {
+    return {carried_.begin() + first, carried_.end()};
+  }
+
   /// Gives a parameter to each live variable that the loop writes, and forgets the other memory
   /// that it writes. Returns what to pass to close_loop().
   std::uint32_t open_loop(Inst loop);

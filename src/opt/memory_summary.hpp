@@ -74,6 +74,8 @@ class MemorySummary {
   bool may_promote_more() const;
   std::uint32_t cell_count() const { return cells_.size(); }
   Extent extent_of(Value container) const { return extents_[entries_.get(container).extent]; }
+  /// For a block that is made during the sweep, around the contents of `region`.
+  void share_extent(Inst block, Region region) { entries_[block].extent = entries_.get(region).extent; }
   /// The cell of each store in the loop. Whatever may write anywhere counts as a store to unknown_cell.
   std::span<const CellIndex> writes_in(Inst loop) const;
 

@@ -5,6 +5,7 @@
 #include "nacre/builder.hpp"
 #include "nacre/optimize.hpp"
 #include "nacre/side_table.hpp"
+#include "opt/debug_upkeep.hpp"
 #include "opt/ifs.hpp"
 
 namespace nacre {
@@ -65,7 +66,7 @@ class IfMerger {
 
   static bool is_small(Region region, unsigned& budget) {
     for (const Inst inst : region) {
-      if (budget-- == 0) return false;
+      if (!is_debug_info(inst) && budget-- == 0) return false;
       if (!inst.has(Trait::Construct)) continue;
       for (const Region inner : inst.regions())
         if (!is_small(inner, budget)) return false;
@@ -74,7 +75,7 @@ class IfMerger {
   }
 
   void join_to_previous(Inst second) {
-    const Inst first = second.prev();
+    const Inst first = previous_code(second);
     if (!is_mergeable(first) || first.arg(0) != second.arg(0) || !yields(first.first_region()) ||
         !yields(first.last_region()))
       return;

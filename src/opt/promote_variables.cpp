@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "nacre/debug_info.hpp"
+#include "opt/debug_upkeep.hpp"
 
 namespace nacre::opt {
 
@@ -56,12 +56,21 @@ void VariablePromoter::store(Inst store, CellIndex cell) {
     if (args_.size() > 2) value = rewriter_.emit(store, Op::CompositeInsert, whole.type(), args_);
   }
   memory_.assign(cell, value);
-
-  // Each inlined call adds a declaration, so only the newest is kept up to date, besides the first.
-  const std::uint32_t newest = cell < newest_declaration_.size() ? newest_declaration_[cell] : 0;
-  for (std::uint32_t i = newest; i != 0; i = declarations_[i - 1].older)
-    describe(declarations_[i - 1].inst, value, Cursor::before(store));
+  if (!declarations_.empty()) describe_cell(cell, Cursor::before(store));
   store.erase();
+}
+
+void VariablePromoter::describe_join(Value target, std::span<const Edge> edges, std::span<const CellIndex> cells) {
+  if (declarations_.empty()) return;
+  for (const Edge& edge : edges) drop_values_before(edge.exit);
+  for (const CellIndex cell : cells)
+    describe_cell(cell, target.is(Op::Region) ? Cursor::at_start(Region(target)) : Cursor::after(target));
+}
+
+// Each inlined call adds a declaration, so only the first and the newest are kept up to date.
+void VariablePromoter::describe_cell(CellIndex cell, Cursor cursor) {
+  for (std::uint32_t i = newest_declaration_[cell]; i != 0; i = declarations_[i - 1].older)
+    describe(declarations_[i - 1].inst, memory_.value_of(cell), cursor);
 }
 
 void VariablePromoter::visit_debug_info(Inst inst) {
@@ -93,7 +102,7 @@ void VariablePromoter::describe(Inst declaration, Value value, Cursor cursor) {
     if (!arg.is_global() && args.size() != 3) return;
     args.push_back(arg);
   }
-  if (value.is(Op::SampledImage)) return;
+  if (value.is(Op::SampledImage) || (value.is(Op::Undef) && value.type().holds_handle())) return;
   args[1] = value.shader().literal(DebugOp::Value);
   args[3] = value;
   const Inst description = value.shader().make(Op::ExtInst, declaration.type(), args);

@@ -23,11 +23,14 @@ class VariablePromoter {
   void store(Inst store, CellIndex cell);
   /// Debug information that names a promoted variable follows its values from here on.
   void visit_debug_info(Inst inst);
+  /// Where `edges` join at `target`, says what `cells` hold there instead of on each edge.
+  void describe_join(Value target, std::span<const Edge> edges, std::span<const CellIndex> cells);
   void finish();
 
  private:
   /// Appends the constant indices from the variable to `pointer`. Returns a last, dynamic, one.
   Value append_path(Value pointer);
+  void describe_cell(CellIndex cell, Cursor cursor);
   void describe(Inst declaration, Value value, Cursor cursor);
 
   struct Declaration {

@@ -4,9 +4,9 @@
 //  => %x = load %p;  %r = if %c { yield %x } else { %z = fneg %x; yield %z };  store %q, %r
 #include <array>
 
-#include "nacre/debug_info.hpp"
 #include "nacre/memory.hpp"
 #include "nacre/optimize.hpp"
+#include "opt/debug_upkeep.hpp"
 #include "opt/ifs.hpp"
 #include "opt/memory_class.hpp"
 #include "opt/value_table.hpp"
@@ -69,8 +69,8 @@ void hoist_common_start(Inst construct) {
 bool sink_common_store(Inst construct) {
   const Inst then_yield = construct.first_region().last();
   const Inst else_yield = construct.last_region().last();
-  const Inst kept = then_yield.prev();
-  const Inst twin = else_yield.prev();
+  const Inst kept = previous_code(then_yield);
+  const Inst twin = previous_code(else_yield);
   if (!kept.is(Op::Store) || !twin.is(Op::Store) || kept.arg_count() != twin.arg_count()) return false;
   for (std::uint32_t i = 0; i < kept.arg_count(); ++i)
     if (i != 1 && kept.arg(i) != twin.arg(i)) return false;

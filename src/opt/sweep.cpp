@@ -205,7 +205,7 @@ class Simplifier::Sweep final : Rewriter {
   }
 
   [[gnu::noinline]] void resolve_branch(Inst construct) {
-    if (construct.is(Op::Switch)) return resolve_switch(construct);
+    if (construct.is(Op::Switch)) return resolve_switch(construct, memory_.summary);
     if (!construct.is(Op::If)) return;
     remove_negation(construct);
     apply_known_condition(construct);
@@ -233,6 +233,7 @@ class Simplifier::Sweep final : Rewriter {
   void join(Value target, Snapshot base) {
     const std::span<const Edge> edges = edges_to(target);
     memory_.merge(target, base, edges);
+    promoter_.describe_join(target, edges, memory_.merged_cells());
     if (options_.remove_trivial_phis) phis_.simplify(target, edges);
   }
 
@@ -240,6 +241,7 @@ class Simplifier::Sweep final : Rewriter {
     const Region body = loop.first_region();
     const std::uint32_t first_carried = memory_.open_loop(loop);
     const Snapshot header = memory_.snapshot();
+    promoter_.describe_join(body, {}, memory_.carried_cells(first_carried));
     scopes_.open(loop);
     visit(body);
     if (const Inst first = enter_continuing(loop, header)) visit_from(first.parent(), first);
@@ -257,7 +259,10 @@ class Simplifier::Sweep final : Rewriter {
       continuing.erase();
       return {};
     }
-    if (options_.remove_dead_branches && edges.size() == 1) move_continue_to_end(edges[0].exit);
+    if (options_.remove_dead_branches && edges.size() == 1) {
+      const Region arm = edges[0].exit.parent();
+      if (move_continue_to_end(edges[0].exit)) learn(arm.owner().arg(0), !arm.prev(), loop.first_region());
+    }
     if (options_.remove_dead_branches && edges.size() == 1 && edges[0].exit == loop.first_region().last()) {
       memory_.move_to(edges[0].memory);
       merge_continuing_into_body(loop, {edges[0].exit});
@@ -270,6 +275,7 @@ class Simplifier::Sweep final : Rewriter {
   [[gnu::noinline]] void close_loop(Inst loop, std::uint32_t first_carried) {
     const std::span<const Edge> repeats = edges_to(loop.first_region());
     memory_.close_loop(first_carried, repeats);
+    promoter_.describe_join(loop.first_region(), repeats, {});
     const std::uint32_t edits = shader_.edit_count();
     if (options_.remove_dead_branches && repeats.empty() && !continuing_of(loop)) {
       remove_back_edge(loop);

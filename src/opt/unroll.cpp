@@ -127,7 +127,7 @@ class Unroller {
           before_test = kept;
         } else if (inst.has(Trait::Construct)) {
           for (const Region inner : inst.regions())
-            walk(inner, [&](Inst part) { kept += part.has(Trait::Terminator) ? 3 : 1; });
+            walk(inner, [&](Inst part) { kept += part.has(Trait::Terminator) ? 3 : is_debug_info(part) ? 0 : 1; });
         } else if (!inst.has(Trait::Terminator) && !is_debug_info(inst)) {
           ++(simulator.value_of(inst) ? folded : kept);
         }

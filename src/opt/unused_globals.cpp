@@ -30,6 +30,17 @@ bool matters_unused(Inst variable) {
   }
 }
 
+// glslang's HLSL front end leaves a counter with no layout beside each buffer that is passed to a
+// function. No API could bind it, and the module is not valid while it is there.
+bool lacks_layout(Inst variable) {
+  const Type block = variable.type().pointee();
+  const StorageClass storage = variable.type().storage_class();
+  if ((storage != StorageClass::StorageBuffer && storage != StorageClass::Uniform) || !block.is_struct()) return false;
+  for (const Value note : block.notes())
+    if (note.is(Op::MemberDecorate, Op::MemberDecorateIdEXT)) return false;
+  return block.length() != 0;
+}
+
 class GlobalRemover {
  public:
   GlobalRemover(Shader& shader, bool trims_interface)
@@ -66,7 +77,7 @@ class GlobalRemover {
       return inst.decoration(Decoration::BuiltIn) || (!trims_interface_ && inst.decoration(Decoration::SpecId));
     if (!inst.is(Op::Variable, Op::UntypedVariableKHR)) return !inst.has(Trait::Type) && !inst.is(Op::Function);
     const StorageClass storage = inst.type().storage_class();
-    if (storage == StorageClass::Private || storage == StorageClass::Workgroup) return false;
+    if (storage == StorageClass::Private || storage == StorageClass::Workgroup || lacks_layout(inst)) return false;
     const bool is_stage_io = storage == StorageClass::Input || storage == StorageClass::Output;
     if (is_stage_io && !is_listed_.get(inst) && shader_.entry_points().first()) return false;
     return !trims_interface_ || matters_unused(inst);

@@ -103,6 +103,8 @@ constexpr std::array passes = {
     Pass{"inline", run_inline, "Replace calls by their callees' bodies", inline_options},
     Pass{"localize-private-variables", without_options<localize_private_variables>,
          "Make locals of the Private variables that only entry points use"},
+    Pass{"pass-arguments-by-value", without_options<pass_arguments_by_value>,
+         "Pass values in place of pointers to temporaries"},
     Pass{"split-variables", without_options<split_variables>, "Split local structs and arrays into their parts"},
     Pass{"simplify", run_simplify, "Run the steps below in one sweep", simplify_options},
     step_alone<0>(),

@@ -80,10 +80,12 @@ Pipeline optimization_pipeline(const OptimizeOptions& options) {
   Pipeline pipeline = opening_passes(options);
   // Whether a copy of a function is smaller than a call to it shows only once it is clean.
   if (options.minimize_size) {
+    plan.add(pipeline, "pass-arguments-by-value");
     plan.add(pipeline, "split-variables");
     add_cleanup(pipeline, false);
   }
   plan.add(pipeline, "inline", {{"only-to-shrink", options.minimize_size}, {"force-handles", legalizes}});
+  plan.add(pipeline, "pass-arguments-by-value");
   plan.add(pipeline, "localize-private-variables");
   plan.add(pipeline, "split-variables");
   add_cleanup(pipeline, legalizes);
