@@ -3,10 +3,10 @@
 
 #include <array>
 
+#include "contest.hpp"
 #include "nacre/compile.hpp"
 #include "nacre/spirv.hpp"
-#include "section.hpp"
-#include "stopwatch.hpp"
+#include "support/process.hpp"
 
 namespace nacre::bench {
 namespace {
@@ -21,31 +21,48 @@ constexpr std::array methods = {
     Method{"Nacre", Coalescing::ByWeight},
 };
 
-// The shortest time of `change` on a fresh copy of `shader`.
-template <class Change>
-double time_on_copy(const Shader& shader, unsigned rounds, Change change) {
-  double best = std::numeric_limits<double>::infinity();
-  for (unsigned round = 0; round < rounds && (round == 0 || best < long_run); ++round) {
-    Shader copy = shader;
+// Times one of the two steps, on a shader that has just been read.
+Tool step_timer(std::optional<FromSsaOptions> leaving) {
+  return [leaving, optimize = optimization_pipeline()](const Module& input, Module& output) {
+    output = input;
+    Shader shader = read_spirv(input).value();
     Stopwatch watch;
-    change(copy);
-    best = std::min(best, watch.lap());
-  }
-  return best;
+    optimize.run(shader).value();
+    if (!leaving) return watch.lap();
+    watch.lap();
+    convert_from_ssa(shader, *leaving);
+    return watch.lap();
+  };
 }
 
-void run(const Workload& workload) {
+void print_times(const Workload& workload) {
+  const std::array tools = {step_timer(FromSsaOptions{}), step_timer(FromSsaOptions{.phi_webs_only = true}),
+                            step_timer(std::nullopt)};
+  constexpr std::array names = {"leaving SSA", "leaving SSA, phi webs only", "the passes of -O"};
+  const std::vector<std::vector<Measurement>> rows = measure(workload, tools);
+  std::array<double, names.size()> totals = {};
+  std::string table = "path\tinstructions\tnacre_ns\tnacre_peak_growth_kb\n";
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const CorpusModule& module = workload.modules[row];
+    for (std::size_t i = 0; i < tools.size(); ++i) {
+      if (rows[row][i].outcome != Outcome::Done) throw std::runtime_error(module.path + " did not leave SSA");
+      totals.at(i) += rows[row][i].nanoseconds;
+    }
+    table += fmt::format("{}\t{}\t{:.0f}\t{}\n", module.path, test::count_instructions(module.words).all,
+                         rows[row][0].nanoseconds, rows[row][0].peak_growth_kb);
+  }
+  if (!workload.tsv.empty()) test::write_bytes(workload.tsv, table);
+  fmt::print("{:<28} {:>9} {:>7}\n", "time", "ms", "of -O");
+  for (std::size_t i = 0; i < tools.size(); ++i)
+    fmt::print("{:<28} {:>9.2f} {:>6.1f}%\n", names.at(i), totals.at(i) / 1e6, 100 * totals.at(i) / totals.back());
+}
+
+void print_copies(const Workload& workload) {
   const Pipeline optimize = optimization_pipeline();
   std::array<RegisterStatistics, methods.size()> totals;
-  double optimizing = 0;
-  std::array<double, 2> leaving = {};  // with registers for all values, and for phi webs only
   for (const CorpusModule& module : workload.modules) {
     Shader shader = read_spirv(module.words).value();
-    optimizing += time_on_copy(shader, workload.rounds, [&](Shader& copy) { optimize.run(copy).value(); });
     optimize.run(shader).value();
-    for (const bool phi_webs_only : {false, true})
-      leaving.at(phi_webs_only ? 1 : 0) += time_on_copy(
-          shader, workload.rounds, [&](Shader& copy) { convert_from_ssa(copy, {.phi_webs_only = phi_webs_only}); });
     for (std::size_t i = 0; i < methods.size(); ++i) {
       Shader copy = shader;
       convert_from_ssa(copy, {.phi_webs_only = true, .coalescing = methods.at(i).coalescing});
@@ -64,16 +81,10 @@ void run(const Workload& workload) {
                gone(static_cast<double>(left.copies), static_cast<double>(totals[0].copies)), left.weighted_copies,
                gone(left.weighted_copies, totals[0].weighted_copies));
   }
-  fmt::print("\n{:<28} {:>9} {:>7}\n", "time", "ms", "of -O");
-  const auto row = [&](std::string_view name, double nanoseconds) {
-    fmt::print("{:<28} {:>9.2f} {:>6.1f}%\n", name, nanoseconds / 1e6, 100 * nanoseconds / optimizing);
-  };
-  row("the passes of -O", optimizing);
-  row("leaving SSA", leaving[0]);
-  row("leaving SSA, phi webs only", leaving[1]);
 }
 
-const Section section{40, "copies", "Leaving SSA after -O", run};
+const Section time_section{40, "from-ssa", "The time of leaving SSA after -O", print_times};
+const Section copies_section{41, "copies", "The copies that leaving SSA leaves", print_copies};
 
 }  // namespace
 }  // namespace nacre::bench

@@ -31,10 +31,10 @@ def compile_shape(shape: str, size: int, folder: Path) -> Path:
     return output
 
 
-def measure(bench: Path, warm_up: Path, module: Path) -> Cost:
+def measure(bench: Path, section: str, warm_up: Path, module: Path) -> Cost:
     """A tiny module goes first, so that loading the program's code does not count as memory."""
     table = module.with_suffix(".tsv")
-    command = [str(bench), "--section", "optimize", "--nacre-only", "--tsv", str(table), str(warm_up), str(module)]
+    command = [str(bench), "--section", section, "--nacre-only", "--tsv", str(table), str(warm_up), str(module)]
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
     *_, row = csv.DictReader(table.read_text().splitlines(), delimiter="\t")
     return Cost(int(row["instructions"]), float(row["nacre_ns"]) / 1e6, int(row["nacre_peak_growth_kb"]))
@@ -44,10 +44,10 @@ def growth(small: float, large: float) -> str:
     return f"{large / small:6.1f}x" if small > 0 else "      -"
 
 
-def report(bench: Path, shape: str, size: int, folder: Path) -> None:
+def report(bench: Path, section: str, shape: str, size: int, folder: Path) -> None:
     size = min(size, LARGEST.get(shape, size * FACTOR) // FACTOR)
     tiny, *modules = (compile_shape(shape, n, folder) for n in (2, size, size * FACTOR))
-    small, large = (measure(bench, tiny, module) for module in modules)
+    small, large = (measure(bench, section, tiny, module) for module in modules)
     print(
         f"{shape:<11}{size:>6} |{large.instructions:>9}{growth(small.instructions, large.instructions)} |"
         f"{large.milliseconds:>9.2f}{growth(small.milliseconds, large.milliseconds)} |"
@@ -60,6 +60,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev scale", description=__doc__)
     parser.add_argument("--bench", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--size", type=int, default=1000, help="N for the smaller input (default 1000)")
+    parser.add_argument("--from-ssa", action="store_true", help="time leaving SSA after -O; memory covers both")
     parser.add_argument("shapes", nargs="*", metavar="SHAPE", help=f"of {', '.join(scale.SHAPES)} (default all)")
     arguments = parser.parse_args()
     if arguments.size < 1:
@@ -71,7 +72,7 @@ def main() -> int:
     print(f"{'shape':<11}{'N':>6} |{'instructions':>16} |{'CPU time, ms':>16} |{'memory, MiB':>14}")
     with tempfile.TemporaryDirectory() as folder:
         for shape in arguments.shapes or scale.SHAPES:
-            report(arguments.bench, shape, arguments.size, Path(folder))
+            report(arguments.bench, "from-ssa" if arguments.from_ssa else "optimize", shape, arguments.size, Path(folder))
     return 0
 
 

@@ -1,6 +1,7 @@
 #include "nacre/compile.hpp"
 
 #include <iostream>
+#include <map>
 
 #include "corpus/for_each_module.hpp"
 #include "nacre/spirv.hpp"
@@ -38,6 +39,28 @@ TEST_P(CompiledCorpus, IsValidHasNoPhiAndComputesTheSame) {
 
 INSTANTIATE_TEST_SUITE_P(Modes, CompiledCorpus, ::testing::Bool(),
                          [](const auto& mode) { return mode.param ? "PhiWebsOnly" : "AllValues"; });
+
+TEST_F(Corpus, CoalescingBeatsItsBaselines) {
+  const Pipeline optimize = optimization_pipeline();
+  std::map<Coalescing, RegisterStatistics> totals;
+  for_each_module([&](const CorpusModule& module) {
+    Shader optimized = read_spirv(module.words).value();
+    optimize.run(optimized).value();
+    for (const Coalescing method : {Coalescing::ByWeight, Coalescing::InProgramOrder, Coalescing::None}) {
+      Shader shader = optimized;
+      convert_from_ssa(shader, {.phi_webs_only = true, .coalescing = method});
+      const RegisterStatistics counts = count_registers(shader);
+      totals[method].copies += counts.copies;
+      totals[method].weighted_copies += counts.weighted_copies;
+    }
+  });
+  const RegisterStatistics& own = totals[Coalescing::ByWeight];
+  EXPECT_LE(own.copies * 100, totals[Coalescing::None].copies * 15);
+  // A sample of the corpus may hold no module on which the two differ.
+  const unsigned margin = corpus().size() > 2000 ? 1 : 0;
+  EXPECT_LE(own.copies + margin, totals[Coalescing::InProgramOrder].copies);
+  EXPECT_LE(own.weighted_copies + margin, totals[Coalescing::InProgramOrder].weighted_copies);
+}
 
 TEST_F(Corpus, GoingBackToSsaCostsUnderTwoPercent) {
   const Pipeline optimize = optimization_pipeline();
