@@ -11,13 +11,13 @@ namespace nacre {
 namespace {
 
 std::optional<std::uint64_t> parse_bits(Type type, std::string_view word) {
-  if (type.is_bool()) {
-    const bool is_true = word == "true" || word == "1";
-    return is_true || word == "false" || word == "0" ? std::optional<std::uint64_t>(is_true) : std::nullopt;
-  }
   if (word.starts_with("0x")) {
     const std::optional<std::uint64_t> bits = text::parse_unsigned(word);
     return bits && *bits <= low_mask(type.width()) ? bits : std::nullopt;
+  }
+  if (type.is_bool()) {
+    const bool is_true = word == "true" || word == "1";
+    return is_true || word == "false" || word == "0" ? std::optional<std::uint64_t>(is_true) : std::nullopt;
   }
   const std::string suffix = text::scalar_type_name(type);
   const Value constant = suffix.empty() ? Value() : text::parse_scalar(type.shader(), concat(word, suffix));

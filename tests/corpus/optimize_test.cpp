@@ -1,5 +1,8 @@
 #include "nacre/optimize.hpp"
 
+#include <map>
+#include <sstream>
+
 #include "corpus/for_each_module.hpp"
 #include "nacre/specialize.hpp"
 #include "nacre/spirv.hpp"
@@ -41,13 +44,14 @@ TEST_F(Corpus, SmallestModulesAreValidAndTheSame) {
 TEST_F(Corpus, VariantsAreValidAndTheSame) {
   for_each_module([&](const CorpusModule& module) {
     const Shader original = read_spirv(module.words).value();
+    std::multimap<std::uint32_t, std::uint64_t> bits_by_id;
+    for (const Inst global : original.globals())
+      if (const Value id = global.decoration(Decoration::SpecId)) bits_by_id.emplace(id.literal(1), global.bits());
     std::vector<SpecValue> defaults;
-    for (const Inst global : original.globals()) {
-      const Value id = global.is(Op::SpecConstant) ? global.decoration(Decoration::SpecId) : Value();
-      if (!id) continue;
-      std::ostringstream bits;
-      bits << (global.type().is_bool() ? "" : "0x") << std::hex << global.bits();
-      defaults.push_back({std::to_string(id.literal(1)), bits.str()});
+    for (const auto& [id, bits] : bits_by_id) {
+      std::ostringstream text;
+      text << "0x" << std::hex << bits;
+      if (bits_by_id.count(id) == 1) defaults.push_back({std::to_string(id), text.str()});  // else their defaults may differ
     }
     if (defaults.empty() && module.words.size() > 2000) return;  // the small ones cover copying
     const Shader variant = PreparedShader::prepare(original).value().variant(defaults).value();
