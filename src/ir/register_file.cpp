@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "nacre/side_table.hpp"
+
 namespace nacre {
 namespace {
 
@@ -12,6 +14,31 @@ Inst insert(Cursor cursor, Op op, Type type, Values args, Value location) {
   if (location) inst.set_location(location);
   inst.move_to(cursor);
   return inst;
+}
+
+// What a loop's body reads is out of scope in its continuing region, which must read for itself.
+void read_again_in(Region continuing, std::span<const std::pair<Value, Value>> reads) {
+  SparseTable<Id> registers;
+  SparseTable<Id> second_reads;
+  for (const auto& [phi, read] : reads) registers[phi] = read.arg(0).id();
+  const Shader& shader = continuing.shader();
+  const Cursor start = Cursor::at_start(continuing);
+  const auto redirect = [&](Value user) {
+    for (std::uint32_t i = 0; i < user.arg_count(); ++i) {
+      const Value phi = user.arg(i);
+      if (!registers.contains(phi)) continue;
+      Id& read = second_reads[phi];
+      if (read == 0)
+        read = read_for(phi, Register(shader.at(registers.get(phi))), start, start.following.location()).id();
+      user.set_arg(i, shader.at(read));
+    }
+  };
+  walk(continuing, [&](Inst inst) {
+    redirect(inst);
+    if (!inst.has(Trait::Construct)) return;
+    for (const Region region : inst.regions())
+      for (const Value parameter : region.phis()) redirect(parameter);
+  });
 }
 
 }  // namespace
@@ -53,6 +80,8 @@ void replace_phis_with_registers(Value target, Values exits, RegisterFile& file,
   for (const Value phi : target.phis())
     if (can_have_register(phi))
       reads.emplace_back(phi, read_for(phi, file.declare_for(phi), arrival, arrival.following.location()));
+  if (target.is(Op::Region) && target.owner().is(Op::Loop) && target.next())
+    read_again_in(Region(target.next()), reads);
   for (const auto& [phi, read] : reads) {
     const Register reg(read.arg(0));
     for (const Value first : phi.args()) write(target.owner(), reg, first);
