@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::string_view footer = R"(Examples:
   nacre compile in.spv
+  nacre compile --target=scalar in.spv
   nacre compile --phi-webs-only --stats in.spv
   nacre compile --emit=spirv in.spv -o registers.spv)";
 
@@ -46,6 +47,7 @@ void run_compile(CommandLine& line, const PassRegistry& /*registry*/) {
   std::string input;
   std::string output = "-";
   std::string emit = "ir";
+  std::string target;
   CompileOptions options;
   RunOptions run;
   bool stats = false;
@@ -54,6 +56,7 @@ void run_compile(CommandLine& line, const PassRegistry& /*registry*/) {
   line.add("input", "FILE", input, input_help).required();
   line.add("-o,--output", "FILE", output, "Where to write; standard output by default");
   line.add("--emit", "ir|spirv", emit, "The output's form; ir by default. In SPIR-V registers are variables");
+  line.add("--target", "scalar|vec4", target, "Also run the lowerings that such hardware needs");
   line.add("--phi-webs-only", options.from_ssa.phi_webs_only, "Give registers only to phis and the values they take");
   color.declare(line);
   line.add("--check", run.check, "Validate after each pass, and prove its progress true");
@@ -61,6 +64,7 @@ void run_compile(CommandLine& line, const PassRegistry& /*registry*/) {
   log_flags.declare(line);
   line.set_footer(footer);
   line.parse();
+  if (!target.empty()) options.target = find_target(target).value();
 
   Shader shader = read_shader(input);
   PassLog log(log_flags, "", shader);

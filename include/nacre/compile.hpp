@@ -5,12 +5,15 @@
 
 #include "nacre/optimize.hpp"
 #include "nacre/register_passes.hpp"
+#include "nacre/target.hpp"
 
 namespace nacre {
 
 struct CompileOptions {
   OptimizeOptions optimize = {};
   FromSsaOptions from_ssa = {};
+  /// Without one, nothing is lowered but variables and SSA form.
+  std::optional<Target> target = {};
 };
 
 struct RegisterStatistics {

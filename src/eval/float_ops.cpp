@@ -87,6 +87,7 @@ Number arithmetic(const Operation& operation, const Lane* args) {
     case Op::NMax: return {maximum(x, y)};
     case Op::FMin: return {minimum(x, y), std::isnan(x) != std::isnan(y)};
     case Op::FMax: return {maximum(x, y), std::isnan(x) != std::isnan(y)};
+    case Op::Saturate: return {minimum(maximum(x, 0), 1)};
     case Op::NClamp: return {minimum(maximum(x, y), third()), y > third()};
     case Op::FClamp: return {minimum(maximum(x, y), third()), std::isnan(x) || !(y <= third())};
     case Op::FMix: return {(a * (a.like(1) - a.like(third())) + b * a.like(third())).value()};

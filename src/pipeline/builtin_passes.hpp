@@ -8,9 +8,12 @@
 namespace nacre {
 
 std::span<const Pass> optimization_passes();
+std::span<const Pass> lowering_passes();
 std::span<const Pass> extra_passes();
 std::span<const Pass> register_passes();
 
-inline auto builtin_passes() { return std::array{optimization_passes(), extra_passes(), register_passes()}; }
+inline auto builtin_passes() {
+  return std::array{optimization_passes(), extra_passes(), lowering_passes(), register_passes()};
+}
 
 }  // namespace nacre

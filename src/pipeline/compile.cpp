@@ -42,8 +42,12 @@ void compile_or_throw(Shader& shader, const CompileOptions& options, const RunOp
                       RegisterStatistics* statistics) {
   const auto run = [&](const Pipeline& pipeline) { return pipeline.run(shader, run_options).value(); };
   run(optimization_pipeline(options.optimize));
+  const Pipeline tidy = options.target ? lowering_pipeline(*options.target, options.optimize)
+                                       : Pipeline().add("simplify").add("remove-dead-code");
+  if (options.target) run(tidy);
   // Whole accesses come out part by part, and most of the parts are not needed.
-  if (run(Pipeline().add("lower-locals-to-regs"))) run(Pipeline().add("simplify").add("remove-dead-code"));
+  if (run(Pipeline().add("lower-locals-to-regs"))) run(tidy);
+  if (options.target) run(modifier_pipeline(*options.target));
 
   const std::uint64_t pressure = statistics != nullptr ? peak_pressure(shader) : 0;
   run(from_ssa_pipeline(options.from_ssa));

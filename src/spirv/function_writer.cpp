@@ -6,6 +6,7 @@
 #include "nacre/error.hpp"
 #include "nacre/registers.hpp"
 #include "spirv/legal_exits.hpp"
+#include "spirv/modifiers.hpp"
 #include "support/message.hpp"
 
 namespace nacre::spirv {
@@ -75,9 +76,11 @@ void FunctionWriter::write_plain(Inst inst) {
     has_sampled_images_ = true;
     return;
   }
-  if (grammar::shape_of(inst.op()).opcode == grammar::OpShape::no_opcode)
-    throw Error(concat("SPIR-V has no instruction for ", name_of(inst.op())));
   update_location(inst);
+  if (grammar::shape_of(inst.op()).opcode == grammar::OpShape::no_opcode) {
+    if (inst.is(Op::Modify, Op::Saturate)) return write_modifier(encoder_, inst);
+    throw Error(concat("SPIR-V has no instruction for ", name_of(inst.op())));
+  }
   if (has_sampled_images_)
     for (const Value arg : inst.args())
       if (arg.is(Op::SampledImage)) write_sampled_image(arg);

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "nacre/control_flow.hpp"
+#include "nacre/rewrite.hpp"
 #include "text/format.hpp"
+#include "text/modifiers.hpp"
 
 namespace nacre::text {
 
@@ -24,12 +26,18 @@ void Namer::assign(Value value, Pool& pool) {
   if (by_id_ && !(note && value.is_global())) records_[value].ordinal = value.id();
 }
 
+void Namer::note_use(Inst user, Value value) {
+  const bool is_first = !std::exchange(records_[value].is_used, true);
+  records_[value].is_folded =
+      is_first && (value.is(Op::Modify) || user.is(Op::Saturate)) && can_share_line(user, value);
+}
+
 void Namer::find_uses(Inst inst) {
   if (!inst.has(Trait::Exit) || inst.arg_count() == 0) {
-    for (const Value arg : inst.args()) records_[arg].is_used = true;
+    for_each_used_value(inst, [&](Value used) { note_use(inst, used); });
     return;
   }
-  for (const Value arg : inst.args(1)) records_[arg].is_used = true;
+  for (const Value arg : inst.args(1)) note_use(inst, arg);
   const Inst construct = construct_of(inst.target());
   if (!is_yield(inst) && construct != default_construct(inst.op(), inst.parent())) records_[construct].is_used = true;
 }
@@ -41,7 +49,7 @@ void Namer::name_region(Region region, Pool& pool) {
       if (records_[inst].is_used) records_[inst].label = by_id_ ? inst.id() : ++pool.labels;
       for (const Value phi : inst.phis()) assign(phi, pool);
       for (const Region inner : inst.regions()) name_region(inner, pool);
-    } else if (inst.has(Trait::Result)) {
+    } else if (inst.has(Trait::Result) && !is_folded(inst)) {
       const bool matters = records_[inst].is_used || inst.first_note() || inst.marks() != Mark::None;
       if (matters || !inst.type().is_void()) assign(inst, pool);
     }

@@ -22,6 +22,8 @@ class Namer {
   std::uint32_t label_of(Inst construct) const { return records_.get(construct).label; }
   /// Whether the definition shows a name. Void results that nothing uses do not.
   bool is_bound(Inst inst) const { return records_.get(inst).ordinal != 0; }
+  /// Whether it is shown as part of its one user: a modifier, or what a Saturate clamps.
+  bool is_folded(Value value) const { return records_.get(value).is_folded; }
   /// Gives a global that is in no section a number.
   void number_global(Value value) { assign(value, globals_); }
 
@@ -30,6 +32,7 @@ class Namer {
     std::uint32_t ordinal;  // its number, or which use of its name it is
     std::uint32_t label;
     bool is_used;
+    bool is_folded;
   };
   struct Pool {
     std::unordered_map<std::string_view, std::uint32_t> uses;
@@ -39,6 +42,7 @@ class Namer {
 
   void assign(Value value, Pool& pool);
   void find_uses(Inst inst);
+  void note_use(Inst user, Value value);
   void name_region(Region region, Pool& pool);
 
   SideTable<Record> records_;

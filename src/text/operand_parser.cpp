@@ -7,6 +7,7 @@
 #include "support/bits.hpp"
 #include "support/message.hpp"
 #include "text/format.hpp"
+#include "text/modifiers.hpp"
 
 namespace nacre::text {
 
@@ -167,9 +168,33 @@ void OperandParser::parse_operands(Op op, std::vector<Value>& args) {
         in_.at(Kind::Local) || in_.at(Kind::Global) || in_.at(Kind::String) || (in_.at(Kind::Word) && !in_.at("at"));
     if (!walk.needs_next() && !(is_comma_next ? in_.at(",") : is_operand_next)) return;
     if (is_comma_next && !in_.accept(",")) in_.fail_expected("',' and another operand");
-    args.push_back(parse_operand(walk.next_kind()));
+    args.push_back(takes_modifiers(op) ? parse_source() : parse_operand(walk.next_kind()));
     walk.consume(args.back());
   }
+}
+
+// "-|%a.yx|". The caller puts the Modify that this may make in front of its user.
+Value OperandParser::parse_source() {
+  const bool negate = in_.accept("-");
+  const bool abs = in_.accept("|");
+  const Token token = in_.peek();
+  const std::size_t dot = token.text.rfind('.');
+  const bool is_swizzled =
+      token.kind == Kind::Local && !locals_.contains(token.text) && locals_.contains(token.text.substr(0, dot));
+  if (!negate && !abs && !is_swizzled) return parse_value();
+  if (token.kind != Kind::Local) in_.fail_expected("a name such as %x after the modifier");
+  const Value base = is_swizzled ? locals_[in_.take().text.substr(0, dot)] : parse_value();
+  if (!(base.type().is_scalar() || base.type().is_vector()) || base.type().lanes() > Source::max_lanes)
+    in_.fail(token, "modifiers are for scalars, and vectors of up to four lanes");
+  std::optional<Source> source = is_swizzled ? parse_swizzle(base, token.text.substr(dot + 1)) : Source::plain(base);
+  if (!source)
+    in_.fail(token,
+             concat(token.text, " is not defined before this use, and is no swizzle of ", token.text.substr(0, dot)));
+  if ((negate || abs) && !base.type().scalar().is_float()) in_.fail(token, "only floats take negate and abs");
+  if (abs) in_.expect("|");
+  source->negate = negate;
+  source->abs = abs;
+  return source->make_modify();
 }
 
 Value OperandParser::parse_operand(grammar::Kind kind) {

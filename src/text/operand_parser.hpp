@@ -57,6 +57,7 @@ class OperandParser {
   Value parse_constant_of(Type type);
   Value parse_tagged_constant(Op op);
   Value parse_operand(grammar::Kind kind);
+  Value parse_source();
   std::uint32_t parse_enumerant(grammar::Kind kind);
   Op parse_shaped_type(const Token& word, std::vector<Value>& args);
   Value checked(const Token& where, Value declaration) const;

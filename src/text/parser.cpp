@@ -9,6 +9,7 @@
 #include "nacre/text.hpp"
 #include "support/message.hpp"
 #include "text/format.hpp"
+#include "text/modifiers.hpp"
 #include "text/operand_parser.hpp"
 
 namespace nacre {
@@ -146,7 +147,9 @@ class Parser {
 
   Inst parse_instruction(const Token& start, Binder& binder) {
     const Token word = in_.expect(Kind::Word, "an instruction");
-    Op op = grammar::op_named(word.text);
+    const bool saturates = word.text.ends_with(saturate_suffix) && binder.name.kind == Kind::Local;
+    Op op = grammar::op_named(word.text.substr(0, word.text.size() - (saturates ? saturate_suffix.size() : 0)));
+    if (saturates && !takes_modifiers(op)) op = Op::None;
     if (op == Op::None || has_trait(op, Trait::Internal, Trait::Type, Trait::Construct, Trait::Exit))
       in_.fail(word, concat("'", word.text, "' is not an instruction that can stand here"));
     if (op == Op::Return && !in_.at(Kind::Newline) && !in_.at("}") && !in_.at("at")) op = Op::ReturnValue;
@@ -172,9 +175,29 @@ class Parser {
     if (is_bound) operands_.parse_notes(binder.notes);
     binder.notes.give_to(inst);
     inst.set_location(operands_.parse_location());
+    if (saturates) inst = saturated(inst);
     if (is_bound) operands_.define(binder.name, inst);
     starts_[inst] = start;
     return inst;
+  }
+
+  // The name on the line is that of the clamped result.
+  Inst saturated(Inst producer) {
+    const Inst clamp = shader_.make(Op::Saturate, producer.type(), {producer});
+    clamp.set_name(producer.name());
+    producer.set_name({});
+    return clamp;
+  }
+
+  // Appends an instruction after the modifiers, or the saturated instruction, that share its line.
+  void append(Region region, Inst inst, const Token& start) {
+    for (const Value arg : inst.args()) {
+      if (arg.owner() || !(arg.is(Op::Modify) || (inst.is(Op::Saturate) && takes_modifiers(arg.op())))) continue;
+      inst.is(Op::Saturate) ? inst.set_location(arg.location()) : arg.set_location(inst.location());
+      starts_[arg] = start;
+      append(region, arg, start);
+    }
+    inst.move_to({region, {}});
   }
 
   void parse_function() {
@@ -255,7 +278,7 @@ class Parser {
       in_.fail(start, "the instruction does not have that many results");
     results.resize(1);
     const Inst inst = has_trait(op, Trait::Exit) ? parse_exit(op, region) : parse_instruction(start, results[0]);
-    inst.move_to({region, {}});
+    append(region, inst, start);
     return {};
   }
 

@@ -8,6 +8,7 @@
 #include "nacre/text.hpp"
 #include "support/message.hpp"
 #include "text/format.hpp"
+#include "text/modifiers.hpp"
 #include "text/namer.hpp"
 
 namespace nacre {
@@ -103,7 +104,7 @@ class Printer {
     out_ += " {";
     ++depth_;
     for (const Inst inst : region) {
-      if (is_implied(inst)) continue;
+      if (is_implied(inst) || namer_.is_folded(inst)) continue;
       new_line();
       if (inst.has(Trait::Construct)) {
         put_construct(inst);
@@ -199,10 +200,13 @@ class Printer {
       out_ += "type ";
       return put_type(Type(inst));
     }
+    const bool saturates = inst.is(Op::Saturate) && inst.arg_count() != 0 && namer_.is_folded(inst.arg(0));
+    if (saturates) inst = inst.arg(0);
     if (inst.has(Trait::Exit) && inst.arg_count() != 0) {
       put_exit(inst);
     } else {
       out_ += name_of(inst.is(Op::ReturnValue) ? Op::Return : inst.op());
+      if (saturates) out_ += saturate_suffix;
       if (inst.is(Op::Constant, Op::SpecConstant)) {
         out_ += ' ';
         put_scalar(inst);
@@ -324,6 +328,10 @@ class Printer {
       out_ += concat(value.bits());
     } else if (value.is(Op::Text)) {
       append_quoted(out_, value.text());
+    } else if (value.is(Op::Modify) && namer_.is_folded(value)) {
+      std::string base;
+      namer_.append(base, value.arg(0));
+      append_source(out_, Source::of(value), base);
     } else if (!value.is_interned() || namer_.is_bound(value)) {
       namer_.append(out_, value);
     } else if (value.has(Trait::Type)) {

@@ -17,7 +17,8 @@ namespace {
 
 // In the order in which they are asked. The last takes everything.
 constexpr Decoder* decoders[] = {
-    decode_control, decode_access, decode_pointer, decode_value, decode_group, decode_register, decode_unmodelled,
+    decode_control,  decode_access,   decode_pointer, decode_value,      decode_group,
+    decode_register, decode_back_end, decode_image,   decode_unmodelled,
 };
 
 constexpr std::size_t max_allocated_lanes = std::size_t{1} << 27U;

@@ -28,7 +28,8 @@ class Coverage;
 using Action = std::function<void(Machine&)>;
 /// Gives no action for an instruction that is not its own.
 using Decoder = Action(Machine&, Inst);
-Decoder decode_control, decode_value, decode_pointer, decode_access, decode_group, decode_register, decode_unmodelled;
+Decoder decode_control, decode_value, decode_pointer, decode_access, decode_group, decode_register, decode_back_end,
+    decode_image, decode_unmodelled;
 /// As decode_value, for `op` on the operands of `inst` from `first` on.
 Action decode_value_as(Machine& machine, Inst inst, Op op, std::uint32_t first);
 

@@ -1,0 +1,133 @@
+// The loops that most passes are made of. docs/writing-passes.md shows them in use.
+#pragma once
+
+#include <vector>
+
+#include "nacre/builder.hpp"
+#include "nacre/pass.hpp"
+
+namespace nacre {
+
+namespace detail {
+/// What follows the last instruction of `region` in program order, or no value at its function's end.
+Inst first_after(Region region);
+/// What follows `inst` in program order. A removed instruction still knows.
+inline Inst successor(Inst inst) {
+  if (inst.has(Trait::Construct)) [[unlikely]]
+    return inst.first_region().first();
+  const Inst next = inst.next();
+  return next ? next : first_after(inst.parent());
+}
+}  // namespace detail
+
+/// Calls `visit(inst)` for each instruction that `function` has now, in program order. Unlike with
+/// walk(), `visit` may remove any instruction or construct, and wrap any in new control flow.
+template <class Visit>
+void for_each_instruction(Function function, Visit&& visit) {
+  const Id first_new = function.shader().id_bound();
+  for (Inst inst = function.body().first(); inst;) {
+    const Inst next = detail::successor(inst);
+    if (inst.id() < first_new && !inst.is_removed()) [[likely]]
+      visit(inst);
+    inst = next;
+  }
+}
+
+/// Calls `callback(builder, inst)` as for_each_instruction() does, in every function that the shader
+/// has now. The builder is Builder::replacing(inst). Returns whether the shader changed.
+template <class Callback>
+bool instructions_pass(Shader& shader, Callback&& callback) {
+  return track_progress(shader, [&] {
+    const Id first_new = shader.id_bound();
+    for (const Function function : shader.functions()) {
+      for_each_instruction(function, [&](Inst inst) {
+        if (inst.id() >= first_new) return;
+        Builder builder = Builder::replacing(inst);
+        callback(builder, inst);
+      });
+    }
+  });
+}
+
+/// Removes the instructions that a pass leaves unused, and no others. Nothing lists the users of a
+/// value, so it gathers suspects and then looks at each function that has one once.
+class Leftovers {
+ public:
+  /// `value` may have lost its last use, or never had one.
+  void suspect(Value value) {
+    if (value && !value.is_global()) suspects_.push_back(value);
+  }
+  /// Call it before `inst` goes, or gets other operands.
+  void suspect_operands(Inst inst) {
+    for (const Value arg : inst.args()) suspect(arg);
+  }
+  /// Removes each suspect that has no use and no effect, and then suspects its operands.
+  void sweep();
+
+ private:
+  std::vector<Value> suspects_;
+};
+
+namespace detail {
+void finish_lowering(Inst inst, Value replacement, Id first_new, Leftovers& leftovers);
+}
+
+/// Replaces each instruction that `filter(inst)` accepts with the value of `lower(builder, inst)`.
+/// The builder stands after the instruction, and what it makes may use the old result. To keep the
+/// instruction return it, or no value. Operands that die with it go too.
+template <class Filter, class Lower>
+bool lower_instructions(Shader& shader, Filter&& filter, Lower&& lower) {
+  return track_progress(shader, [&] {
+    Leftovers leftovers;
+    instructions_pass(shader, [&](const Builder& /*before*/, Inst inst) {
+      if (!filter(inst)) [[likely]]
+        return;
+      Builder builder = Builder::replacing(inst);
+      if (inst.next()) builder.cursor = Cursor::after(inst);
+      const Id first_new = shader.id_bound();
+      detail::finish_lowering(inst, lower(builder, inst), first_new, leftovers);
+    });
+    leftovers.sweep();
+  });
+}
+
+/// The commonest filter: `any_of<Op::FMix, Op::Fma>`.
+template <Op... ops>
+inline constexpr auto any_of = [](Inst inst) { return inst.is(ops...); };
+
+/// Calls `visit` for `inst` and, for a construct, for its regions' parameters, whose first values
+/// are operands too. Together they hold every use that the instruction makes.
+template <class Visit>
+void for_each_operand_holder(Inst inst, Visit&& visit) {
+  visit(inst);
+  if (!inst.is(Op::Loop, Op::Switch)) return;
+  for (const Region region : inst.regions())
+    for (const Value param : region.phis()) visit(param);
+}
+
+/// Calls `visit` for each value that `inst` uses.
+template <class Visit>
+void for_each_used_value(Inst inst, Visit&& visit) {
+  for_each_operand_holder(inst, [&](Value holder) {
+    for (const Value arg : holder.args()) visit(arg);
+  });
+}
+
+/// The struct types that operations with two results give. Each is declared when first asked for.
+class PairTypes {
+ public:
+  Type of(Type first, Type second);
+
+ private:
+  std::vector<Type> declared_;
+};
+
+/// A copy of an instruction that is no construct, with its marks and decorations.
+Inst copy_instruction(Builder& builder, Inst inst, Type type, Values args);
+inline std::vector<Value> operands_of(Inst inst, std::uint32_t first = 0) {
+  std::vector<Value> args;
+  for (const Value arg : inst.args(first)) args.push_back(arg);
+  return args;
+}
+
+}  // namespace nacre

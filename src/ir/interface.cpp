@@ -1,0 +1,153 @@
+#include "nacre/interface.hpp"
+
+#include <algorithm>
+
+#include "nacre/debug_info.hpp"
+#include "nacre/rewrite.hpp"
+#include "nacre/side_table.hpp"
+
+namespace nacre {
+namespace {
+
+bool must_be_listed(Value variable) {
+  const StorageClass storage = variable.type().storage_class();
+  return storage == StorageClass::Input || storage == StorageClass::Output ||
+         variable.shader().spirv_version() >= 0x10400;
+}
+
+void forget_in_debug_info(Inst debug, const SparseTable<bool>& is_going) {
+  for (std::uint32_t i = 0; i < debug.arg_count(); ++i) {
+    if (!is_going.get(debug.arg(i))) continue;
+    const Value none = debug.shader().literal(DebugOp::InfoNone);
+    debug.set_arg(i, Builder(Cursor::before(debug)).emit(Op::ExtInst, debug.type(), {debug.arg(0), none}));
+  }
+}
+
+}  // namespace
+
+bool EntryPoint::lists(Value variable) const {
+  for (const Value listed : variables())
+    if (listed == variable) return true;
+  return false;
+}
+
+std::vector<Function> EntryPoint::functions() const {
+  std::vector<Function> found = {main()};
+  SparseTable<bool> is_found;
+  is_found[main()] = true;
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    walk(found[i].body(), [&](Inst inst) {
+      if (!inst.has(Trait::Convergent)) return;  // as is all that can name a function
+      for (const Value arg : inst.args())
+        if (arg.is(Op::Function) && !is_debug_info(inst) && !std::exchange(is_found[arg], true))
+          found.emplace_back(arg);
+    });
+  }
+  return found;
+}
+
+bool share_entry_point(Value a, Value b) {
+  for (const EntryPoint entry : each_entry_point(a.shader()))
+    if (entry.lists(a) && entry.lists(b)) return true;
+  return false;
+}
+
+std::vector<Value> global_variables(const Shader& shader, StorageClass storage) {
+  std::vector<Value> variables;
+  for (Inst inst = shader.globals().first(); inst; inst = inst.next())
+    if (inst.is(Op::Variable) && inst.literal<StorageClass>(0) == storage) variables.push_back(inst);
+  return variables;
+}
+
+std::vector<Value> stage_variables(const Shader& shader, StorageClass storage,
+                                   std::initializer_list<ExecutionModel> stages) {
+  const auto is_wanted = [&](EntryPoint entry) { return std::ranges::count(stages, entry.stage()) != 0; };
+  std::vector<Value> variables;
+  for (const EntryPoint entry : each_entry_point(shader)) {
+    if (!is_wanted(entry)) continue;
+    for (const Value variable : entry.variables())
+      if (variable.is(Op::Variable) && variable.literal<StorageClass>(0) == storage) variables.push_back(variable);
+  }
+  // Before SPIR-V 1.4 even one entry point may list a variable twice.
+  std::ranges::sort(variables, {}, &Value::id);
+  variables.erase(std::unique(variables.begin(), variables.end()), variables.end());
+  for (const EntryPoint entry : each_entry_point(shader))
+    if (!is_wanted(entry)) std::erase_if(variables, [&](Value variable) { return entry.lists(variable); });
+  return variables;
+}
+
+Value add_global_variable(Shader& shader, StorageClass storage, Type type, std::string_view name) {
+  const Value variable = shader.declare(Op::Variable, shader.pointer_type(storage, type), {shader.literal(storage)});
+  variable.set_name(name);
+  return variable;
+}
+
+void list_in_entry_points(Values variables) {
+  if (variables.empty()) return;
+  for (const EntryPoint entry : each_entry_point(variables[0].shader())) {
+    SparseTable<bool> is_missing;
+    for (const Value variable : variables) is_missing[variable] = must_be_listed(variable);
+    for (const Value variable : entry.variables()) is_missing[variable] = false;
+    for (const Function function : entry.functions()) {
+      walk(function.body(), [&](Inst inst) {
+        for_each_used_value(inst, [&](Value used) {
+          if (used.is(Op::Variable) && used.is_global() && std::exchange(is_missing[used], false)) entry.add_arg(used);
+        });
+      });
+    }
+  }
+}
+
+void unlist(Values variables) {
+  if (variables.empty()) return;
+  const Shader& shader = variables[0].shader();
+  SparseTable<bool> is_going;
+  for (const Value variable : variables) is_going[variable] = true;
+  for (const Inst entry : shader.entry_points()) {
+    std::vector<Value> args = operands_of(entry);
+    std::erase_if(args, [&](Value arg) { return is_going.get(arg); });
+    entry.set_args(args);
+  }
+  for (const Section section : {Section::Globals, Section::Trailer})
+    for (const Inst inst : shader.section(section))
+      if (is_debug_info(inst)) forget_in_debug_info(inst, is_going);
+}
+
+std::uint64_t location_count(Type type) {
+  if (!type.is_struct()) {
+    if (!type.is_array() && !type.is_matrix()) return type.width() == 64 && type.lanes() > 2 ? 2 : 1;
+    const bool is_open = type.is(Op::TypeArray) && type.arg(1).is(Op::SpecConstant);
+    return (is_open ? type.arg(1).bits() : std::max(type.length(), 1U)) * location_count(type.element());
+  }
+  std::uint64_t count = 0;
+  for (const Value member : type.args()) count += location_count(Type(member));
+  return count;
+}
+
+std::vector<InterfaceSlot> interface_slots(Value variable) {
+  const Type type = variable.type().pointee();
+  const Value start = variable.decoration(Decoration::Location);
+  if (!type.is_struct() || !type.decoration(Decoration::Block)) {
+    if (!start) return {};
+    const bool is_per_vertex = type.is_array() && variable.decoration(Decoration::PerVertexKHR);
+    return {{variable, {}, start.literal(1), location_count(is_per_vertex ? type.element() : type)}};
+  }
+  std::vector<InterfaceSlot> slots;
+  std::uint64_t location = start.literal_or_zero(1);
+  for (std::uint32_t i = 0; i < type.length() && !type.member_decoration(i, Decoration::BuiltIn); ++i) {
+    if (const Value own = type.member_decoration(i, Decoration::Location)) location = own.literal(2);
+    slots.push_back({variable, i, location, location_count(type.element(i))});
+    location += slots.back().count;
+  }
+  return slots;
+}
+
+void allow_arithmetic(Type type) {
+  if (!type.holds_narrow()) return;
+  for (const Value part : type.args())
+    if (part.has(Trait::Type)) allow_arithmetic(Type(part));
+  if (type.is_int()) type.shader().add_capability(type.width() == 8 ? Capability::Int8 : Capability::Int16);
+  if (type.is_float() && type.arg_count() == 1) type.shader().add_capability(Capability::Float16);
+}
+
+}  // namespace nacre

@@ -1,0 +1,85 @@
+// Divides the direction of each cube lookup by its largest component, for hardware that picks the
+// face but does not project onto it.
+//
+//     sample %cube, vec4(x, y, z, layer)   =>   m = max(|x|, |y|, |z|)
+//                                               sample %cube, vec4(x / m, y / m, z / m, layer)
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "nacre/constants.hpp"
+#include "nacre/image.hpp"
+#include "nacre/lower.hpp"
+#include "nacre/rewrite.hpp"
+#include "nacre/source.hpp"
+
+namespace nacre {
+namespace {
+
+// The magnitudes that a maximum is taken over. Of constants only the largest matters.
+struct Magnitudes {
+  std::set<std::pair<Id, std::uint32_t>> lanes;
+  double largest_constant = 0;
+  bool operator==(const Magnitudes&) const = default;
+
+  void add(const Source& lane) {
+    if (const std::optional<double> constant = lane_float(lane.base, lane.swizzle[0])) {
+      largest_constant = std::max(largest_constant, std::fabs(*constant));
+    } else {
+      lanes.emplace(lane.base.id(), lane.swizzle[0]);
+    }
+  }
+  // False unless `lane` is an absolute value, or a maximum of up to four.
+  bool add_maximum(const Source& lane, unsigned depth = 2) {
+    if (lane.negate) return false;
+    if (lane.base.is(Op::FMax) && !lane.abs && depth != 0)
+      return add_maximum(operand(lane, 0), depth - 1) && add_maximum(operand(lane, 1), depth - 1);
+    add(lane);
+    return lane.abs || lane_float(lane.base, lane.swizzle[0]) >= 0;
+  }
+  static Source operand(const Source& lane, std::uint32_t index) {
+    return Source::of_lane(lane.base.arg(index), lane.swizzle[0]);
+  }
+};
+
+// Recognises the work of an earlier run, even after it has been optimised or made scalar.
+bool is_normalized(Value coord) {
+  Magnitudes direction;
+  std::array<Magnitudes, 3> divisors;
+  for (std::uint32_t i = 0; i < 3; ++i) {
+    const Source lane = Source::of_lane(coord, i);
+    const bool is_quotient = lane.base.is(Op::FDiv) && divisors[i].add_maximum(Magnitudes::operand(lane, 1));
+    if (!is_quotient) divisors[i] = {};
+    direction.add(is_quotient ? Magnitudes::operand(lane, 0) : lane);
+  }
+  // A constant needs no division if it is on the cube already, or is no direction at all.
+  if (direction.lanes.empty() && std::ranges::count(divisors, Magnitudes()) == 3)
+    return direction.largest_constant == 1 || direction.largest_constant == 0;
+  return std::ranges::count(divisors, direction) == 3;
+}
+
+void normalize(Builder& b, ImageAccess lookup) {
+  const Value coord = lookup.coord();
+  b.marks = coord.marks() & Mark::RelaxedPrecision;  // the lookup's own precision is that of its texel
+  const std::array xyz = {b.part(coord, 0), b.part(coord, 1), b.part(coord, 2)};
+  const std::array size = {b.fabs(xyz[0]), b.fabs(xyz[1]), b.fabs(xyz[2])};
+  const Value major = b.fmax(b.fmax(size[0], size[1]), size[2]);
+  lookup.set_coord(
+      b.build(coord.type(), [&](std::uint32_t i) { return i < 3 ? b.fdiv(xyz[i], major) : b.part(coord, i); }));
+
+  // Gradients are in the direction's units, so they must shrink with it or the level would change.
+  if (!lookup.gradient(0)) return;
+  const Value divisor = b.splat(b.convert(major, lookup.gradient(0).type().scalar()), 3);
+  lookup.set_operand(ImageOperands::Grad, {b.fdiv(lookup.gradient(0), divisor), b.fdiv(lookup.gradient(1), divisor)});
+}
+
+}  // namespace
+
+bool normalize_cubemap_coords(Shader& shader) {
+  return instructions_pass(shader, [](Builder& b, Inst inst) {
+    const ImageAccess lookup(inst);
+    if (lookup.uses_sampler() && lookup.dim() == Dim::Cube && !is_normalized(lookup.coord())) normalize(b, lookup);
+  });
+}
+
+}  // namespace nacre
