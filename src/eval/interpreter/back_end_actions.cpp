@@ -50,7 +50,9 @@ Action decode_buffer_size(Machine& machine, Inst inst) {
       if (memory == nullptr || pointer.is_stray != 0 || buffer[i].is_undefined(2)) {
         result[i].undefine(1);
       } else {
-        result[i].set(m.world().buffer_size(memory->place(), pointer.offset + last.offset, last.layout->stride) & mask);
+        const std::uint64_t end =
+            m.world().buffer_size(memory->place(), pointer.offset + last.offset, last.layout->stride);
+        result[i].set((end - std::min(end, pointer.offset % descriptor_stride)) & mask);
       }
     }
   };

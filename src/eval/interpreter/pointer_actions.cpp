@@ -68,6 +68,10 @@ Action decode_chain(Machine& machine, Inst inst, bool is_untyped, bool takes_ele
     layout = member != nullptr ? member->layout : layout->element;
   }
 
+  // Vulkan's buffers end before 4 GiB, so a driver may work out an offset in 32 bits. Made-up ones have
+  // no end, and repeat instead.
+  const bool repeats =
+      is_shared && !machine.world().is_real() && base.type().storage_class() != StorageClass::PhysicalStorageBuffer;
   return moved_pointer(machine, inst, base, [=](Pointer& pointer, std::uint32_t i) {
     bool is_undefined = element && element->slot.undefined[i];
     if (element) pointer.offset += (*element)[i] * stride;
@@ -82,6 +86,7 @@ Action decode_chain(Machine& machine, Inst inst, bool is_untyped, bool takes_ele
       pointer.offset +=
           link.index[i] * (is_shared ? link.whole->stride_under(pointer.matrix) : link.whole->element->lanes);
     }
+    if (repeats && pointer.object != Pointer::physical) pointer.offset &= ~(descriptor_stride - 1) | low_mask(32);
     return is_undefined;
   });
 }
