@@ -1,5 +1,6 @@
 #include "generator/plans.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "generator/random.hpp"
@@ -46,7 +47,13 @@ Steps random_order(std::uint64_t seed, const PassRegistry& registry) {
   for (std::string& step : steps)
     step = random.chance(8) ? random.pick({"spirv", "-O"}) : with_random_flags(*random.pick(passes), random);
   if (random.chance(50)) steps.emplace_back("spirv");
+  // Byte addresses have no SPIR-V form.
+  steps.erase(std::remove(std::ranges::find(steps, "lower-explicit-io"), steps.end(), "spirv"), steps.end());
   return steps;
+}
+
+Steps targets(std::uint64_t seed, const PassRegistry& /*registry*/) {
+  return {seed % 2 == 0 ? "compile-scalar" : "compile-vec4", "spirv"};
 }
 
 constexpr std::array all_plans = {
@@ -54,6 +61,7 @@ constexpr std::array all_plans = {
     Plan{"optimize", "-O, then SPIR-V", optimize},
     Plan{"other-goals", "-Os, or a variant of a prepared shader", size_and_variants},
     Plan{"registers", "Into register form", registers},
+    Plan{"targets", "Lowered for a target, into register form", targets},
     Plan{"random", "Any of the passes, in any order", random_order},
 };
 

@@ -60,6 +60,10 @@ void take_step(const Trial& trial, const std::string& step, Shader& shader, std:
     compile(shader, {.from_ssa = {.phi_webs_only = step == "compile-phi-webs"}}, checked).value();
     return;
   }
+  if (step.starts_with("compile-")) {
+    compile(shader, {.target = find_target(step.substr(step.find('-') + 1)).value()}, checked).value();
+    return;
+  }
   if (step == "variant") shader = make_variant(std::move(shader));
   pipeline_for(step, trial.registry).run(shader, checked).value();
 }

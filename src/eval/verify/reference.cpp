@@ -25,11 +25,11 @@ std::string name_entry(Inst entry_point) {
   return concat(name_of(entry_point.literal<ExecutionModel>(0)), " entry point '", entry_point.arg(2).text(), '\'');
 }
 
-Comparison run_second(Runner& runner, Trial& trial, double tolerance) {
+Comparison run_second(Runner& runner, Trial& trial, double tolerance, std::uint64_t growth) {
   if (runner.workgroup_size(trial.world) != trial.setup.workgroup_size) return {"the size of a workgroup differs"};
   Launch launch = trial.launch;
   launch.step_limit =
-      trial.trace.suspicion.empty() ? trial.steps * slowdown_limit + spare_steps : 2 * launch.step_limit;
+      trial.trace.suspicion.empty() ? trial.steps * slowdown_limit * growth + spare_steps : 2 * launch.step_limit;
   return compare_traces(trial.trace, runner.run(trial, launch), trial.world, tolerance);
 }
 
@@ -43,12 +43,14 @@ Reference::Reference(const Shader& shader, const VerifyOptions& options)
 
 void Reference::compare_entry(Explorer& explorer, Inst twin, Verdict& verdict, std::vector<bool>& has_run) const {
   Runner runner(twin);
+  // A lowering may turn one instruction into any number, and then each run takes as many more steps.
+  const std::uint64_t growth = std::max<std::uint64_t>(twin.shader().id_bound() / shader_.id_bound(), 1);
   const std::uint32_t runs_before = verdict.runs;
   std::string obstacle;
   for (std::size_t index = 0; Trial* trial = explorer.trial(index); ++index) {
     Comparison comparison;
     try {
-      comparison = run_second(runner, *trial, options_.tolerance);
+      comparison = run_second(runner, *trial, options_.tolerance, growth);
     } catch (const Stop& stop) {
       obstacle = concat("in the second, ", stop.message);
       if (stop.reason == Stop::Unsupported) continue;
