@@ -93,10 +93,10 @@ class Output : public Command {
 };
 
 TEST_F(Output, MayReplaceTheInputAndKeepsItsPermissions) {
-  fs::permissions(in, fs::perms(0640));
+  fs::permissions(in, fs::perms{0640});
   output_of({"opt", "-O", in, "-o", in});
   EXPECT_EQ(read_bytes(in), optimized);
-  EXPECT_EQ(fs::status(in).permissions(), fs::perms(0640));
+  EXPECT_EQ(fs::status(in).permissions(), fs::perms{0640});
   EXPECT_EQ(files_in_folder(), 1);
 }
 

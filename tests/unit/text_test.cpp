@@ -92,7 +92,7 @@ TEST(Text, AnyBitsOfAnyScalarComeBack) {
   for (const Type type : {shader.float_type(32), shader.float_type(64), shader.int_type(8), shader.int_type(32),
                           shader.int_type(64), shader.uint_type(16), shader.uint_type(64)}) {
     const std::uint64_t top = std::uint64_t{1} << (type.width() - 1);
-    for (const std::uint64_t bits : {top - top, top / top, top - 1, top, top + 1, top - 1 + top})
+    for (const std::uint64_t bits : {std::uint64_t{0}, std::uint64_t{1}, top - 1, top, top + 1, top - 1 + top})
       constants.push_back(shader.constant(type, bits));
     for (int i = 0; i < 300; ++i) constants.push_back(shader.constant(type, random()));
   }
