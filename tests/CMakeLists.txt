@@ -59,3 +59,5 @@ nacre_add_tests(generated nacre_test_generator)
 
 add_subdirectory(vulkan)
 nacre_add_tests(driver nacre_test_vulkan)
+
+include(adoption/adoption.cmake)

@@ -15,6 +15,7 @@ add_library(nacre::tool ALIAS nacre_tool)
 nacre_configure(nacre_tool)
 target_link_libraries(nacre_tool PUBLIC nacre
                       PRIVATE "$<BUILD_INTERFACE:CLI11::CLI11;fmt::fmt-header-only;nlohmann_json::nlohmann_json>")
+target_link_options(nacre_tool PUBLIC -pthread)
 set_source_files_properties(explain.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS NACRE_VERSION="${PROJECT_VERSION}")
 
@@ -23,3 +24,11 @@ add_executable(nacre::command ALIAS nacre_command)
 nacre_configure(nacre_command)
 set_target_properties(nacre_command PROPERTIES OUTPUT_NAME nacre)
 target_link_libraries(nacre_command PRIVATE nacre_tool)
+
+# Loading shared libraries takes longer than optimising a small shader does.
+option(NACRE_STATIC_COMMAND "Link the nacre command statically where that is possible, so that it starts sooner" ON)
+include(CheckLinkerFlag)
+check_linker_flag(CXX "-static;LINKER:--gc-sections" NACRE_CAN_LINK_STATICALLY)
+if(NACRE_STATIC_COMMAND AND NACRE_CAN_LINK_STATICALLY)
+  target_link_options(nacre_command PRIVATE "$<$<NOT:$<CONFIG:Sanitize>>:-static;LINKER:--gc-sections>")
+endif()

@@ -1,7 +1,10 @@
 #include "spirv_opt_flags.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 
 #include "files.hpp"
 
@@ -138,12 +141,27 @@ std::vector<std::string> read_flag_file(const std::string& path) {
   return words;
 }
 
+// spirv-opt also takes a plus sign and C's hexadecimal floats.
+std::string respell_number(const CommandLine& line, const std::string& number) {
+  const std::size_t sign = number.starts_with('+') || number.starts_with('-') ? 1 : 0;
+  const std::string digits = number.substr(sign);
+  if (digits.size() > 1 && digits[0] == '0' && digits.find_first_not_of("0123456789") == std::string::npos)
+    line.fail("'" + number + "' is octal to spirv-opt if the constant is an integer: leave out the leading zero");
+  if (digits.starts_with("0x") && digits.find_first_of("pP") != std::string::npos) {
+    char* end = nullptr;
+    const double value = std::strtod(number.c_str(), &end);
+    if (*end == '\0') return fmt::format("{:.16e}", value);
+  }
+  return number.starts_with('+') ? digits : number;
+}
+
 std::vector<std::string> spec_defaults(const CommandLine& line, const SpirvOptFlag& flag, const std::string& pairs) {
   std::vector<std::string> words;
-  for (std::string pair : split_words(pairs, std::string(flag.name))) {
+  for (const std::string& pair : split_words(pairs, std::string(flag.name))) {
     const std::size_t colon = pair.find(':');
-    if (colon == std::string::npos) line.fail("'" + std::string(flag.name) + "' takes ID:VALUE, not '" + pair + "'");
-    words.push_back(std::string(flag.meaning) + '=' + pair.replace(colon, 1, "="));
+    if (colon == std::string::npos) line.fail(fmt::format("'{}' takes ID:VALUE, not '{}'", flag.name, pair));
+    words.push_back(
+        fmt::format("{}={}={}", flag.meaning, pair.substr(0, colon), respell_number(line, pair.substr(colon + 1))));
   }
   return words;
 }

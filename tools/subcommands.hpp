@@ -11,6 +11,7 @@ void run_opt(CommandLine& line, const PassRegistry& registry);
 void run_compile(CommandLine& line, const PassRegistry& registry);
 void run_explain(CommandLine& line, const PassRegistry& registry);
 void run_print(CommandLine& line, const PassRegistry& registry);
+void run_stats(CommandLine& line, const PassRegistry& registry);
 void run_run(CommandLine& line, const PassRegistry& registry);
 void run_verify(CommandLine& line, const PassRegistry& registry);
 

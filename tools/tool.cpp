@@ -26,6 +26,7 @@ constexpr std::array subcommands = {
     Subcommand{"print", run_print, "Print a shader as text IR"},
     Subcommand{"run", run_run, "Execute a compute shader, with no GPU"},
     Subcommand{"verify", run_verify, "Compare what two modules do, on seeded data"},
+    Subcommand{"stats", run_stats, "Count what shaders hold, or compare two folders of them"},
     Subcommand{"explain", run_explain, "Write a web page that shows what each pass does to a shader"},
 };
 
