@@ -1,5 +1,6 @@
 // The harness itself: that it gives a shader what it promises, and that its comparison can fail.
 #include <algorithm>
+#include <iostream>
 
 #include "support/glsl.hpp"
 #include "vulkan/compare.hpp"
@@ -29,6 +30,7 @@ void expect_seen(const std::string& stage, const std::string& source, const std:
 }
 
 TEST_F(Harness, RunsComputeOnGivenData) {
+  std::cout << "the driver is " << driver_info().name << '\n';
   const Module module = glsl("comp", R"(
     layout(set = 2, binding = 5) buffer Out { uint result[]; };
     layout(set = 0, binding = 5) uniform In { uint base; };
