@@ -75,7 +75,7 @@ class Opt {
     color_.declare(line);
     batch_.declare(line);
     line.add("--check", check_, "Validate after each pass, and prove its progress true");
-    line.add("--verify", verify_, "Run the shader before and after each pass, and fail on a difference");
+    line.add("--verify", verify_, "Run the shader before and after; on a difference, fail and name the pass");
     declare_verify_flags(line, verify_options_);
     line.add("--stats", stats_, "Print counts before and after, on standard error");
     log_.declare(line);
@@ -137,14 +137,15 @@ class Opt {
     PassLog log(log_, log_prefix, shader);
     RunOptions options{.check = check_, .observers = {}};
     if (log_.any()) options.observers.push_back(&log);
-    std::optional<VerifyingObserver> verifier;
-    if (verify_) options.observers.push_back(&verifier.emplace(shader, verify_options_));
+    const std::optional<Shader> original = verify_ ? std::optional(shader) : std::nullopt;
     unwrap(pipeline_.run(shader, options), input);
     if (stats_) effect = {before, count_statistics(shader)};
 
     std::vector<std::uint32_t> words;
     if (emit_ != "ir") words = unwrap(write_spirv(shader), input);
-    if (verifier) finish_verifying(*verifier, words, input);
+    if (original)
+      verify_output(*original, words.empty() ? shader : unwrap(read_spirv(words), input), pipeline_, verify_options_,
+                    input);
     if (emit_ == "ir") return color_.applies_to(output_) ? colorize(print_text(shader)) : print_text(shader);
     limits_.check_id_bound(words, input);
     return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(words[0])};

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "files.hpp"
-#include "nacre/spirv.hpp"
 #include "numbers.hpp"
 #include "subcommands.hpp"
 #include "terminal.hpp"
@@ -33,8 +32,7 @@ Verdict compare_files(CommandLine& line) {
   declare_verify_flags(line, options);
   line.add("--default-spec", keeps_defaults, "Leave specialisation constants at their defaults");
   line.add("--subgroup-size", "N", options.subgroup_size, "A power of two up to 128; 8 by default");
-  line.add("--step-limit", "N", step_limit,
-           "The most steps in one run, and a quarter of those in all; 4000000 by default");
+  line.add("--step-limit", "N", step_limit, "The most steps in one run; 4000000 by default");
   line.set_footer(footer);
   line.parse();
   options.step_limit = step_limit;
@@ -59,17 +57,22 @@ void declare_verify_flags(CommandLine& line, VerifyOptions& options) {
   line.add({"--tolerance", "X", "Let a float differ by X times its size, or by X if it is below 1", take_tolerance});
 }
 
-void finish_verifying(VerifyingObserver& observer, const std::vector<std::uint32_t>& written,
-                      const std::string& input) {
-  if (!written.empty()) {
+void verify_output(const Shader& original, const Shader& output, const Pipeline& pipeline, const VerifyOptions& options,
+                   const std::string& input) {
+  Verdict verdict = verify(original, output, options);
+  if (verdict.outcome == Outcome::Different) {
+    // Only now is it worth judging each pass. One that is meant to make a difference is let through.
+    Shader shader = original;
+    VerifyingObserver observer(original, options);
+    unwrap(pipeline.run(shader, {.check = false, .observers = {&observer}}), input);
     constexpr Pass writer = {"write-spirv", nullptr, ""};
     try {
-      observer.after_pass(read_spirv(written).value(), {writer, true, {}});
+      observer.after_pass(output, {writer, true, {}});
     } catch (const Error& error) {
       throw Failure{input, error};
     }
+    verdict = observer.verdict();
   }
-  const Verdict& verdict = observer.verdict();
   report(printable(input + (verdict.outcome == Outcome::Same ? ": " : ": warning: ") + verdict.describe()) + '\n');
 }
 

@@ -9,7 +9,9 @@ namespace nacre::tool {
 /// Declares the flags that choose the seeds and the tolerance.
 void declare_verify_flags(CommandLine& line, VerifyOptions& options);
 
-/// Compares what was written, if that is SPIR-V, and reports the verdict. Throws a Failure for a difference.
-void finish_verifying(VerifyingObserver& observer, const std::vector<std::uint32_t>& written, const std::string& input);
+/// Compares `original` with what `pipeline` made of it, and reports the verdict. For a difference it
+/// throws a Failure that names the pass.
+void verify_output(const Shader& original, const Shader& output, const Pipeline& pipeline, const VerifyOptions& options,
+                   const std::string& input);
 
 }  // namespace nacre::tool

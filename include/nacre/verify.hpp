@@ -47,8 +47,12 @@ struct Verdict {
   std::uint64_t values_compared = 0;
   /// The share, from 0 to 1, of the first shader's instructions that those runs executed.
   double share_run = 0;
+  /// How many instructions the invocations of each shader executed in those runs. Exits, blocks,
+  /// loops and declarations do not count.
+  std::uint64_t first_instructions = 0;
+  std::uint64_t second_instructions = 0;
 
-  /// All of the above, in one line.
+  /// In one line.
   std::string describe() const;
 };
 

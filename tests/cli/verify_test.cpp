@@ -67,7 +67,7 @@ TEST_F(VerifyCommand, SpecializingIsNoDifference) {
 TEST_F(VerifyCommand, CatchesSpirvOptsWrongUnrolling) {
   const std::string spirv_opt = std::filesystem::path(glslang_command()).replace_filename("spirv-opt");
   if (!std::filesystem::exists(spirv_opt) ||
-      run_process({spirv_opt, "--version"}).out.find("2026.2") == std::string::npos)
+      run_process({spirv_opt, "--version"}).err.find("2026.2") == std::string::npos)
     GTEST_SKIP() << "this needs spirv-opt 2026.2";
   write_bytes(in, to_bytes(compile_glsl_file(source_folder() + "/tests/traps/unroll_trip_count.comp")));
   ASSERT_EQ(run_process({spirv_opt, "-O", in, "-o", out}).status, 0);

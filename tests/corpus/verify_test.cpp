@@ -46,6 +46,7 @@ TEST_F(Corpus, OptimizedModulesDoTheSame) {
 
 TEST_F(Corpus, PlantedFaultsAreCaught) {
   constexpr std::array kinds = {"operation", "comparison", "constant", "phi argument"};
+  constexpr VerifyOptions as_command = {.variations = VerifyOptions::thorough_variations};
   const std::size_t faults = is_whole_corpus() ? 300 : 20;
   const char* seed = std::getenv("NACRE_FAULT_SEED");
   std::mt19937 random(seed != nullptr ? std::stoul(seed) : 1);
@@ -60,7 +61,11 @@ TEST_F(Corpus, PlantedFaultsAreCaught) {
     if (fault.empty()) continue;
     ++planted;
     ASSERT_FALSE(validate(faulty)) << module.path << ": " << fault;
-    const Verdict verdict = verify(original, faulty, {.variations = VerifyOptions::thorough_variations});
+    const Verdict verdict = verify(original, faulty, as_command);
+    // The fault must be the cause. For the seeds alone, the test above shows that.
+    if (verdict.variation != 0) {
+      ASSERT_NE(verify(original, optimized(original), as_command).outcome, Outcome::Different) << module.path;
+    }
     if (verdict.outcome == Outcome::Different) {
       ++caught[kind];
     } else {

@@ -30,6 +30,7 @@ Probe::Probe(Machine& machine, Inst inst) {
   if (!inst.has(Trait::Pure) || Shape::of(inst.type()).scalar == Scalar::None) return;
   result = machine.slot(inst);
   leaf = machine.layout(inst.type().scalar()).leaf;
+  if (inst.is(Op::All, Op::Any)) votes = machine.slot(inst.arg(0));
   const grammar::Typing typing = grammar::shape_of(inst.op()).typing;
   if ((typing != grammar::Typing::IntCompare && typing != grammar::Typing::FloatCompare) || inst.arg_count() != 2)
     return;
@@ -41,10 +42,21 @@ Probe::Probe(Machine& machine, Inst inst) {
 // Of a large workgroup it looks at a few invocations, spread evenly.
 void Coverage::note(const Machine& machine, Inst inst, const Probe& probe) {
   Record& record = records_[inst.id()];
+  const auto approach = [&](std::uint8_t closeness) {
+    if (closeness <= record.closeness) return;
+    record.closeness = closeness;
+    record.draws = machine.world().draw_count();
+  };
+  if (record.events == 0) record.draws = machine.world().draw_count();
   record.events |= record.events != 0 ? RanAgain : Ran;
   if (probe.result.lanes == 0) return;
   const Machine::Invocations& active = machine.active();
   for (std::size_t i = 0; i < active.size(); i += 1 + active.size() / 16) {
+    if (probe.votes.lanes != 0) {
+      const Lane* votes = probe.votes[active[i]].bits;
+      const auto in_favour = std::count(votes, votes + probe.votes.lanes, inst.is(Op::All) ? 1 : 0);
+      approach(static_cast<std::uint8_t>(in_favour));
+    }
     for (std::size_t lane = 0; lane < probe.result.lanes; ++lane) {
       const std::size_t at = std::size_t{active[i]} * probe.result.lanes + lane;
       if (probe.result.undefined[at]) continue;
@@ -52,8 +64,7 @@ void Coverage::note(const Machine& machine, Inst inst, const Probe& probe) {
       if (is_ordinary(probe.leaf, probe.result.bits[at])) record.events |= GaveOrdinary;
       if (probe.left.lanes == 0) continue;
       if (probe.left.bits[at] == probe.right.bits[at]) record.events |= ComparedEquals;
-      record.closeness =
-          std::max(record.closeness, closeness_of(probe.compared, probe.left.bits[at], probe.right.bits[at]));
+      approach(closeness_of(probe.compared, probe.left.bits[at], probe.right.bits[at]));
     }
   }
 }

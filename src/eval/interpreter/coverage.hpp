@@ -17,6 +17,8 @@ struct Probe {
   Slot left = {};
   Slot right = {};
   Leaf compared = {};
+  /// The operand of All or Any, or no lanes.
+  Slot votes = {};
 };
 
 class Coverage {
@@ -27,8 +29,10 @@ class Coverage {
 
   struct Record {
     std::uint8_t events;
-    /// Rises as a comparison's operands come nearer to each other.
+    /// Rises as a comparison's operands come nearer to each other, or more lanes make All true or Any false.
     std::uint8_t closeness;
+    /// The world's draw_count() when it came nearest, or else when it first ran.
+    std::uint32_t draws;
   };
 
   explicit Coverage(const Shader& shader) : records_(shader.id_bound()) {}

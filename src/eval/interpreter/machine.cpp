@@ -25,6 +25,8 @@ constexpr std::size_t max_allocated_lanes = std::size_t{1} << 27U;
 // Regions and calls within each other. The machine recurses on them.
 constexpr std::uint32_t max_depth = 2 * limits::nesting;
 
+bool only_gives_structure(Inst inst) { return inst.has(Trait::Exit) || inst.is(Op::Block, Op::Loop, Op::Variable); }
+
 bool does_nothing(Inst inst) {
   return instruction_set(inst) != InstructionSet::Semantic && inst.arg(0).arg(0).text() != "NonSemantic.DebugPrintf";
 }
@@ -36,6 +38,7 @@ struct Machine::Code {
     Action action;
     Inst inst;
     std::uint32_t cost;
+    std::uint32_t count;
     Probe probe;
   };
 
@@ -187,7 +190,8 @@ void Machine::decode_region(Code& code) {
     Action action;
     for (const auto* decoder = decoders; !action; ++decoder) action = (*decoder)(*this, inst);
     const std::uint32_t cost = 1 + widest_slot_ / 8;
-    code.steps.push_back({std::move(action), inst, cost, world_->is_real() ? Probe() : Probe(*this, inst)});
+    code.steps.push_back({std::move(action), inst, cost, only_gives_structure(inst) ? 0U : 1U,
+                          world_->is_real() ? Probe() : Probe(*this, inst)});
   }
   code.is_decoded = true;
 }
@@ -198,6 +202,7 @@ void Machine::run_code(Code& code) {
     current_ = step.inst;
     culprit_.reset();
     steps_ += std::uint64_t{step.cost} * code.invocations.size();
+    trace_.instructions += step.count * code.invocations.size();
     if (steps_ > launch_.step_limit) [[unlikely]]
       throw Stop{Stop::StepLimit, concat("the shader has not ended after ", launch_.step_limit, " steps")};
     step.action(*this);

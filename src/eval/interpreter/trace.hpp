@@ -26,6 +26,8 @@ struct Observation {
 struct Trace {
   std::vector<Observation> observations;
   std::vector<Memory> memories;
+  /// Executed by all invocations. Exits, blocks, loops and declarations do not count.
+  std::uint64_t instructions = 0;
   /// Where an undefined value first chose a branch or an address to write, or empty.
   std::string suspicion;
 };

@@ -106,6 +106,8 @@ class World {
   virtual Lane input(const Place& /*place*/, Leaf /*leaf*/, std::uint32_t /*invocation*/) { return 0; }
   /// A value that depends only on `key`.
   virtual Lane invent(std::uint64_t /*key*/, Leaf /*leaf*/) { return 0; }
+  /// How many values it has made up so far.
+  virtual std::uint32_t draw_count() const { return 0; }
 };
 
 }  // namespace nacre::eval

@@ -35,6 +35,7 @@ class Comparer {
   Comparer(const SeededWorld& world, double tolerance) : world_(world), tolerance_(tolerance) {}
 
   Comparison run(const Trace& first, const Trace& second) {
+    result_.second_instructions = second.instructions;
     compare_observations(first.observations, second.observations);
     for (const Trace* trace : {&first, &second})
       for (const Memory& memory : trace->memories)

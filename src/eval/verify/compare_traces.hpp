@@ -10,6 +10,7 @@ struct Comparison {
   std::string difference;
   /// How many defined results the first trace has.
   std::uint64_t values = 0;
+  std::uint64_t second_instructions = 0;
 };
 
 /// Puts the observations in the order that compare_traces needs.

@@ -1,6 +1,7 @@
 // Seeds come first. Random data seldom passes several tests in a row, so a search follows, in the
 // manner of a coverage-guided fuzzer: it changes some of the data of a run that saw something new,
-// and builds on the result if that sees something new too.
+// and builds on the result if that sees something new too. Most changes aim at a test that has only
+// gone one way, and touch what was first read shortly before it, so that earlier tests still pass.
 #include "eval/verify/explorer.hpp"
 
 #include <algorithm>
@@ -18,6 +19,36 @@ constexpr std::uint32_t sample_of_workgroup = 8;
 // So many variations in a row share a parent, and with it the decoded shader.
 constexpr std::uint32_t brood = 4;
 
+constexpr int both_ways = Coverage::GaveFalse | Coverage::GaveOrdinary;
+
+struct BitPattern {
+  Lane mask;
+  Lane bits;
+};
+
+// Bits that may turn a switch, or a test such as `((x >> 4) & 3) == 2`, if x has them.
+std::optional<BitPattern> pattern_tested_by(Inst test, std::uint64_t random) {
+  const auto has_constant = [](Inst inst) { return inst.arg_count() == 2 && inst.arg(1).is(Op::Constant); };
+  std::vector<Lane> values;
+  if (test.is(Op::Switch)) {
+    for (const Region region : test.regions())
+      for (const Value selector : region.args()) values.push_back(selector.bits());
+  } else if (has_constant(test) && test.arg(1).type().is_int()) {
+    values = {test.arg(1).bits(), test.arg(1).bits() + 1, test.arg(1).bits() - 1};
+  }
+  if (values.empty()) return {};
+  BitPattern pattern = {~Lane{0}, values[random % values.size()]};
+  Value tested = test.arg(0);
+  for (int depth = 0; depth < 3 && !tested.is(Op::Phi) && has_constant(tested); ++depth, tested = tested.arg(0)) {
+    const Lane constant = tested.arg(1).bits();
+    if (tested.is(Op::BitwiseAnd)) pattern.mask &= constant;
+    if (tested.is(Op::ShiftRightLogical, Op::ShiftRightArithmetic))
+      pattern = {pattern.mask << (constant & 63U), pattern.bits << (constant & 63U)};
+  }
+  if (std::has_single_bit(pattern.mask)) pattern.bits = random % 4 != 0 ? pattern.mask : 0;
+  return pattern;
+}
+
 }  // namespace
 
 Explorer::Explorer(Inst entry_point, const TellingConstants& constants, const VerifyOptions& options)
@@ -27,7 +58,7 @@ Explorer::Explorer(Inst entry_point, const TellingConstants& constants, const Ve
       runner_(entry_point),
       coverage_(entry_point.shader()) {
   survey();
-  seen_.fill(std::vector<Coverage::Record>(instructions_.size()));
+  seen_.fill(std::vector<Seen>(instructions_.size()));
 }
 
 void Explorer::survey() {
@@ -39,6 +70,7 @@ void Explorer::survey() {
     if (std::exchange(is_visited[function], true)) continue;
     walk(function.body(), [&](Inst inst) {
       if (instruction_set(inst) != InstructionSet::Semantic) return;
+      is_test_.push_back(inst.is(Op::Switch) || (inst.has(Trait::Pure) && inst.type().scalar().is_bool()));
       instructions_.push_back(inst.id());
       if (inst.is(Op::FunctionCall)) pending.push_back(inst.arg(0));
       needs_neighbours_ |= inst.has(Trait::Convergent) && inst.has(Trait::Pure);
@@ -121,45 +153,84 @@ void Explorer::try_seed() {
   std::uint64_t limit = needs_workgroup_ ? options_.step_limit : options_.step_limit / 4;
   if (!trials_.empty()) limit = std::min(limit, 8 * longest_run_ + limit / 8);
   if (!run(trial, limit)) return;
-  if (learn_from(quality_of(trial.trace))) discoveries_.push_back(trials_.size());
+  learn_from(trial, quality_of(trial.trace));
   trials_.push_back(std::move(trial));
 }
 
+// Of the tests that have gone only one way, the one that has had least attention for the amount of
+// code that has not run just after it.
+std::optional<std::size_t> Explorer::choose_target(Quality quality) {
+  std::vector<Seen>& all = seen_[quality];
+  std::optional<std::size_t> target;
+  double best = 0;
+  double unreached = 0;
+  for (std::size_t i = all.size(); i-- != 0;) {
+    Seen& seen = all[i];
+    unreached = seen.record.events == 0 ? unreached + 1 : unreached * 0.9;
+    if (!is_test_[i] || seen.record.events == 0 || (seen.record.events & both_ways) == both_ways) continue;
+    const double worth = (1 + unreached) / ((1.0 + seen.attempts) * (1.0 + seen.attempts));
+    if (worth <= best) continue;
+    best = worth;
+    target = i;
+  }
+  if (target) ++all[*target].attempts;
+  return target;
+}
+
+SeededWorld Explorer::vary(const SeededWorld& world, std::uint32_t variation) const {
+  if (!target_) return world.varied(variation);
+  const std::uint64_t random = mix(variation, 1);
+  const std::optional<BitPattern> pattern = pattern_tested_by(target_, random >> 8U);
+  if (pattern && random % 4 != 0) return world.with_bits(variation, pattern->mask, pattern->bits);
+  return world.varied_before(variation, target_draws_);
+}
+
 void Explorer::try_variation() {
-  // Later discoveries build on earlier ones, so they are chosen more often.
-  const std::uint64_t random = mix(variations_tried_ / brood, options_.first_seed);
-  const std::size_t choice = std::max(random % discoveries_.size(), (random >> 32U) % discoveries_.size());
-  const Trial& parent = trials_[discoveries_[choice]];
-  ++variations_tried_;
-  Trial trial = {parent.world.varied(variations_tried_), variations_tried_};
+  if (variations_tried_ % brood == 0) {
+    const std::uint32_t round = variations_tried_ / brood;
+    const std::optional<std::size_t> target = round % 2 != 0 ? choose_target(best_quality_) : std::nullopt;
+    // Later discoveries build on earlier ones, so they are chosen more often.
+    const std::uint64_t random = mix(round, options_.first_seed);
+    const std::size_t choice = std::max(random % discoveries_.size(), (random >> 32U) % discoveries_.size());
+    parent_ = target ? seen_[best_quality_][*target].trial : discoveries_[choice];
+    target_ = target ? entry_point_.shader().at(instructions_[*target]) : Inst();
+    if (target) target_draws_ = seen_[best_quality_][*target].record.draws;
+  }
+  const Trial& parent = trials_[parent_];
+  const std::uint32_t variation = ++variations_tried_;
+  Trial trial = {vary(parent.world, variation), variation};
   const std::uint64_t straight = 2 * std::uint64_t{parent.launch.invocations} * instructions_.size();
   if (!run(trial, std::min(options_.step_limit, 3 * parent.steps + straight + 2000))) return;
   const Quality quality = quality_of(trial.trace);
-  if (learn_from(quality)) {
-    discoveries_.push_back(trials_.size());
-    last_discovery_ = variations_tried_;
+  if (learn_from(trial, quality)) {
+    last_discovery_ = variation;
   } else if (quality < std::max(best_quality_, Trusted)) {
     return;
   }
   trials_.push_back(std::move(trial));
 }
 
-// Returns whether the last run saw anything new.
-bool Explorer::learn_from(Quality quality) {
-  constexpr int both_ways = Coverage::GaveFalse | Coverage::GaveOrdinary;
+// Returns whether the run saw anything new. If so it must be the next to join the trials.
+bool Explorer::learn_from(Trial& trial, Quality quality) {
   best_quality_ = std::max(best_quality_, quality);
   bool is_new = false;
   for (std::size_t i = 0; i < instructions_.size(); ++i) {
     const Coverage::Record now = coverage_[instructions_[i]];
-    const Coverage::Record before = seen_[quality][i];
-    const bool nears_other_way = now.closeness > before.closeness && (before.events & both_ways) != both_ways;
-    if ((now.events & ~before.events) == 0 && !nears_other_way) continue;
-    is_new = true;
+    if (now.events == 0) continue;
     for (std::size_t level = 0; level <= quality; ++level) {
-      seen_[level][i].events |= now.events;
-      seen_[level][i].closeness = std::max(seen_[level][i].closeness, now.closeness);
+      Seen& seen = seen_[level][i];
+      const bool nears_other_way =
+          now.closeness > seen.record.closeness && (seen.record.events & both_ways) != both_ways;
+      if ((now.events & ~seen.record.events) == 0 && !nears_other_way) continue;
+      is_new = true;
+      const auto events = static_cast<std::uint8_t>(seen.record.events | now.events);
+      if (now.closeness >= seen.record.closeness)
+        seen = {now, static_cast<std::uint32_t>(trials_.size()), seen.attempts / 2};
+      seen.record.events = events;
     }
   }
+  if (is_new) discoveries_.push_back(trials_.size());
+  trial.world.end_draws(is_new);
   return is_new;
 }
 

@@ -28,12 +28,21 @@ class Explorer {
   // How well a run would show a fault in what it executes.
   enum Quality : std::uint8_t { Untrusted, Trusted, Clear };
 
+  // What runs of some quality have seen one instruction do, and the last that added to it.
+  struct Seen {
+    Coverage::Record record;
+    std::uint32_t trial;
+    std::uint32_t attempts;
+  };
+
   void survey();
+  std::optional<std::size_t> choose_target(Quality quality);
+  SeededWorld vary(const SeededWorld& world, std::uint32_t variation) const;
   void plan(Trial& trial);
   void try_seed();
   void try_variation();
   bool run(Trial& trial, std::uint64_t step_limit);
-  bool learn_from(Quality quality);
+  bool learn_from(Trial& trial, Quality quality);
   static Quality quality_of(const Trace& trace);
 
   Inst entry_point_;
@@ -41,6 +50,7 @@ class Explorer {
   const VerifyOptions& options_;
   Runner runner_;
   std::vector<Id> instructions_;
+  std::vector<bool> is_test_;  // whether each is a switch or gives booleans
   bool needs_neighbours_ = false;
   bool needs_workgroup_ = false;
 
@@ -55,9 +65,12 @@ class Explorer {
   Coverage coverage_;
   Quality best_quality_ = Untrusted;
   /// For each quality, what runs at least that good have seen each instruction do.
-  std::array<std::vector<Coverage::Record>, Clear + 1> seen_;
+  std::array<std::vector<Seen>, Clear + 1> seen_;
   /// The trials that saw something new, by their indices.
   std::vector<std::size_t> discoveries_;
+  std::size_t parent_ = 0;
+  Inst target_;
+  std::uint32_t target_draws_ = 0;
 };
 
 }  // namespace nacre::eval

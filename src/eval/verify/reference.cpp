@@ -59,6 +59,8 @@ void Reference::compare_entry(Explorer& explorer, Inst twin, Verdict& verdict, s
     if (comparison.difference.empty()) {
       ++verdict.runs;
       verdict.values_compared += comparison.values;
+      verdict.first_instructions += trial->trace.instructions;
+      verdict.second_instructions += comparison.second_instructions;
       for (std::size_t i = 0; i < trial->executed.size(); ++i)
         if (trial->executed[i]) has_run[explorer.instructions()[i]] = true;
     } else if (!trial->trace.suspicion.empty()) {

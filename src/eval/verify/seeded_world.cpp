@@ -3,6 +3,7 @@
 #include "eval/verify/seeded_world.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "ir/grammar.hpp"
 #include "support/bits.hpp"
@@ -22,6 +23,8 @@ struct Flavor {
   std::uint32_t round;
   std::uint32_t extreme;
   Spread spread;
+  // A float gets the bits of an integer, and an integer those of a float.
+  bool is_punned = false;
 };
 
 namespace {
@@ -39,9 +42,15 @@ constexpr Flavor flavors[] = {
 
 // For a few values at a time: flags, and numbers that are far off or all alike.
 constexpr Flavor spices[] = {
-    {0, 0, -1, 2, 0, 0, 0, {}},   {0, 0, 0, 1, 0, 0, 0, {}},     {-1, 1, -20, 40, 0, 0, 0, {}},
-    {0, 1, 0, 0, 0, 0, 0, {}},    {1, 1, 1, 0, 0, 0, 0, {}},     {0, 4, 0, 1, 8, 0, 0, {}},
-    {0, 4, 0, 0.05, 8, 0, 0, {}}, {0, 64, 0, 1000, 0, 0, 0, {}}, {0, 1 << 20, -3, 3, 0, 0, 0, {}},
+    {0, 0, -1, 2, 0, 0, 0, {}},     {0, 0, 0, 1, 0, 0, 0, {}},     {-1, 1, -20, 40, 0, 0, 0, {}},
+    {0, 1, 0, 0, 0, 0, 0, {}},      {1, 1, 1, 0, 0, 0, 0, {}},     {0, 4, 0, 1, 8, 0, 0, {}},
+    {0, 4, 0, 0.05, 8, 0, 0, {}},   {0, 64, 0, 1000, 0, 0, 0, {}}, {0, 1 << 20, -3, 3, 0, 0, 0, {}},
+    {0, 2, -100, 100, 0, 0, 0, {}},
+};
+
+constexpr Flavor puns[] = {
+    {0, 3, -2, 4, 0, 0, 0, {}, true},   {1, 2, -50, 100, 0, 0, 0, {}, true},  {0, 4, 0, 1, 2, 0, 0, {}, true},
+    {1, 1, 10, 200, 0, 0, 0, {}, true}, {1, 4, -210, 200, 0, 0, 0, {}, true},
 };
 
 const Flavor& flavor_of(std::uint32_t seed) { return flavors[seed % std::size(flavors)]; }
@@ -58,13 +67,18 @@ class Dice {
   std::uint64_t state_;
 };
 
+const Flavor& any_flavor(Dice& dice, bool may_pun) {
+  if (may_pun && dice.chance(3)) return puns[dice.roll(std::size(puns))];
+  return dice.chance(5) ? spices[dice.roll(std::size(spices))] : flavors[dice.roll(std::size(flavors))];
+}
+
 Lane invent_integer(const Flavor& flavor, const std::vector<std::int64_t>& telling, std::uint64_t random,
                     std::uint32_t width) {
   if (flavor.integers == 0) return random;
   Dice dice(random);
   if (!telling.empty() && dice.chance(flavor.telling)) {
     const auto constant = static_cast<Lane>(telling[dice.roll(telling.size())]);
-    return dice.chance(2) ? constant + dice.roll(2) * 2 - 1 : constant;
+    return dice.chance(2) ? constant + dice.roll(4) - 1 : constant;
   }
   if (dice.chance(flavor.extreme)) {
     const Lane ones = low_mask(width);
@@ -101,6 +115,7 @@ TellingConstants::TellingConstants(const Shader& shader) {
     const grammar::Typing typing = grammar::shape_of(inst.op()).typing;
     if (typing == grammar::Typing::IntCompare || typing == grammar::Typing::FloatCompare || inst.is(Op::BitwiseAnd))
       for (const Value arg : inst.args()) add(arg);
+    has_puns |= inst.is(Op::Bitcast) && inst.type().scalar().is_float() != inst.arg(0).type().scalar().is_float();
     if (!inst.is(Op::Switch)) return;
     for (const Region region : inst.regions())
       for (const Value selector : region.args()) add(selector);
@@ -110,14 +125,54 @@ TellingConstants::TellingConstants(const Shader& shader) {
 SeededWorld::SeededWorld(std::uint32_t seed, const TellingConstants& constants, bool varies_specialization)
     : seed_(seed), constants_(&constants), varies_specialization_(varies_specialization) {}
 
-SeededWorld SeededWorld::varied(std::uint32_t variation) const {
+SeededWorld SeededWorld::unused_copy() const {
   SeededWorld other(seed_, *constants_, varies_specialization_);
   other.variations_ = variations_;
+  other.imprints_ = imprints_;
+  other.singled_out_ = singled_out_;
+  return other;
+}
+
+SeededWorld SeededWorld::with_bits(std::uint32_t variation, Lane mask, Lane bits) const {
+  SeededWorld other = unused_copy();
+  const std::uint64_t salt = mix(variation, seed_);
+  other.imprints_.push_back({salt, 128U >> Dice(salt).roll(3), mask, bits});
+  return other;
+}
+
+Lane SeededWorld::imprinted(std::uint64_t key, Lane bits) const {
+  for (const Imprint& imprint : imprints_)
+    if (mix(key, imprint.salt) >> 56U < imprint.share) bits = (bits & ~imprint.mask) | (imprint.bits & imprint.mask);
+  return bits;
+}
+
+void SeededWorld::end_draws(bool keeps) {
+  records_draws_ = false;
+  if (!keeps) draws_ = std::vector<std::uint64_t>();
+}
+
+SeededWorld SeededWorld::varied_before(std::uint32_t variation, std::uint32_t end) const {
+  SeededWorld other = unused_copy();
+  Dice dice(mix(variation, seed_));
+  end = std::min(end, draw_count());
+  if (end == 0) return other;
+  // Neighbouring draws are often the lanes of a vector, so they change together.
+  for (std::uint64_t runs = dice.chance(6) ? 1 : 2; runs != 0; --runs) {
+    const Flavor* flavor = &any_flavor(dice, constants_->has_puns);
+    const std::uint64_t first = end - 1 - dice.roll(std::min(end, 4U << dice.roll(dice.chance(5) ? 3 : 7)));
+    const std::uint64_t stop = std::min<std::uint64_t>(first + 1 + dice.roll(4), end);
+    for (std::uint64_t i = first; i < stop; ++i) other.singled_out_[draws_[i]] = {dice.roll(~std::uint64_t{0}), flavor};
+  }
+  return other;
+}
+
+SeededWorld SeededWorld::varied(std::uint32_t variation) const {
+  SeededWorld other = unused_copy();
   const std::uint64_t salt = mix(variation, seed_);
   Dice dice(salt);
   const std::uint32_t share = 128U >> dice.roll(5);
   const std::uint64_t kinds = dice.roll(3);
-  const Flavor& flavor = dice.chance(5) ? spices[dice.roll(std::size(spices))] : flavors[dice.roll(std::size(flavors))];
+  const Flavor& flavor = any_flavor(dice, constants_->has_puns);
   other.variations_.push_back({salt, kinds != 0 ? share : 0, kinds != 1 ? share : 0, &flavor});
   return other;
 }
@@ -131,9 +186,16 @@ Lane SeededWorld::invent(std::uint64_t key, Leaf leaf) {
     random = mix(other, 0);
     flavor = variation.flavor;
   }
+  if (const auto found = singled_out_.find(key); found != singled_out_.end()) std::tie(random, flavor) = found->second;
+  if (records_draws_ && leaf.kind <= Leaf::Float) draws_.push_back(key);
+  if (flavor->is_punned && leaf.width == 32) {
+    if (leaf.kind == Leaf::Int) return nearest_float(invent_float(*flavor, constants_->floats, random), 32);
+    return invent_integer(*flavor, constants_->integers, random, 32) & low_mask(32);
+  }
   switch (leaf.kind) {
     case Leaf::Bool: return random & 1U;
-    case Leaf::Int: return invent_integer(*flavor, constants_->integers, random, leaf.width) & low_mask(leaf.width);
+    case Leaf::Int:
+      return imprinted(key, invent_integer(*flavor, constants_->integers, random, leaf.width)) & low_mask(leaf.width);
     case Leaf::Float: return nearest_float(invent_float(*flavor, constants_->floats, random), leaf.width);
     case Leaf::Handle: return mix(key, seed_);
     case Leaf::Address: return mix(key, seed_) >> 24U << 16U;
