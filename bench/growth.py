@@ -70,9 +70,10 @@ def main() -> int:
 
     print(f"Each figure is for {FACTOR} N, followed by its growth from N. Memory is the rise in peak resident size.")
     print(f"{'shape':<11}{'N':>6} |{'instructions':>16} |{'CPU time, ms':>16} |{'memory, MiB':>14}")
+    section = "from-ssa" if arguments.from_ssa else "optimize"
     with tempfile.TemporaryDirectory() as folder:
         for shape in arguments.shapes or scale.SHAPES:
-            report(arguments.bench, "from-ssa" if arguments.from_ssa else "optimize", shape, arguments.size, Path(folder))
+            report(arguments.bench, section, shape, arguments.size, Path(folder))
     return 0
 
 

@@ -56,6 +56,9 @@ nacre_add_tests(rules nacre_rule_checker)
 
 add_subdirectory(generator)
 nacre_add_tests(generated nacre_test_generator)
+add_subdirectory(../examples/c_backend c_backend)
+add_dependencies(nacre_generated_tests nacre_c_backend)
+set_property(SOURCE generated/c_backend_test.cpp PROPERTY COMPILE_DEFINITIONS NACRE_COMPILER="${CMAKE_CXX_COMPILER}")
 
 add_subdirectory(vulkan)
 nacre_add_tests(driver nacre_test_vulkan)

@@ -10,6 +10,7 @@
 #include "pass_log.hpp"
 #include "subcommands.hpp"
 #include "terminal.hpp"
+#include "verify.hpp"
 
 namespace nacre::tool {
 namespace {
@@ -50,6 +51,10 @@ void run_compile(CommandLine& line, const PassRegistry& /*registry*/) {
   std::string target;
   CompileOptions options;
   RunOptions run;
+  std::string entry_point;
+  std::vector<std::string> spec_values;
+  bool verifies = false;
+  VerifyOptions verify_options;
   bool stats = false;
   ColorFlag color;
   PassLogFlags log_flags;
@@ -58,24 +63,37 @@ void run_compile(CommandLine& line, const PassRegistry& /*registry*/) {
   line.add("--emit", "ir|spirv", emit, "The output's form; ir by default. In SPIR-V registers are variables");
   line.add("--target", "scalar|vec4", target, "Also run the lowerings that such hardware needs");
   line.add("--phi-webs-only", options.from_ssa.phi_webs_only, "Give registers only to phis and the values they take");
+  line.add("--entry", "NAME", entry_point, "Compile only this entry point");
+  line.add("--spec", "ID=VALUE", spec_values, "Freeze a specialisation constant, by id or name");
+  line.add("--fast-math", options.optimize.fast_math, "Treat floats as real numbers, where the shader allows it");
+  line.add("--strip-debug", options.optimize.strip_debug, "Remove names, source text and debug information");
   color.declare(line);
   line.add("--check", run.check, "Validate after each pass, and prove its progress true");
+  line.add("--verify", verifies, "Run the shader before and after each pass, and fail on a difference");
+  declare_verify_flags(line, verify_options);
   line.add("--stats", stats, "Print registers, copies and pressure, on standard error");
   log_flags.declare(line);
   line.set_footer(footer);
   line.parse();
   if (!target.empty()) options.target = find_target(target).value();
+  if (line.is_used("--entry")) options.optimize.entry_point = entry_point;
+  for (const std::string& assignment : spec_values)
+    options.optimize.spec_values.push_back(SpecValue::parse(assignment));
 
   Shader shader = read_shader(input);
   PassLog log(log_flags, "", shader);
   if (log_flags.any()) run.observers.push_back(&log);
+  std::optional<VerifyingObserver> verifier;
+  if (verifies) run.observers.push_back(&verifier.emplace(shader, verify_options));
   RegisterStatistics statistics;
   unwrap(compile(shader, options, run, stats ? &statistics : nullptr), input);
 
+  std::vector<std::uint32_t> words;
+  if (emit != "ir") words = unwrap(write_spirv(shader, {.phis = Phis::None}), input);
+  if (verifier) finish_verifying(*verifier, words, input);
   if (emit == "ir") {
     write_file(output, color.applies_to(output) ? colorize(print_text(shader)) : print_text(shader));
   } else {
-    const std::vector<std::uint32_t> words = unwrap(write_spirv(shader, {.phis = Phis::None}), input);
     write_file(output, {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(words[0])});
   }
   if (stats) print_statistics(shader, statistics);

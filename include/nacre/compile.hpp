@@ -21,7 +21,8 @@ struct RegisterStatistics {
   std::uint64_t uniform_registers = 0;
   /// Writes of what was just read from another register, where neither is an array.
   std::uint64_t copies = 0;
-  /// The same, with each counted ten times for each loop around it.
+  /// The same, with each counted ten times for each loop around it, up to three. With no limit one deep
+  /// nest would outweigh all else.
   double weighted_copies = 0;
   /// The highest RegisterPressure::peak of any function, just before it left SSA. Only compile() sets it.
   std::uint64_t peak_pressure = 0;

@@ -14,6 +14,7 @@
 #include <cstdint>
 
 #include "nacre/builder.hpp"
+#include "nacre/debug_info.hpp"
 
 namespace nacre {
 
@@ -58,6 +59,14 @@ class RegisterAccess : public Value {
  private:
   std::uint32_t base_operand() const { return is(Op::ReadRegister) ? 1 : is(Op::WriteRegister) ? 2 : 3; }
 };
+
+/// The write that takes the result of `inst` with only reads between them, or no value. In full
+/// register form that is the result's one use, so the register can be the instruction's destination.
+inline Inst write_of(Inst inst) {
+  Inst next = inst.next();
+  while (next.is(Op::ReadRegister) || is_debug_info(next)) next = next.next();
+  return is_register_write(next) && next.arg(1) == inst ? next : inst.shader().at(0);
+}
 
 /// Whether a register may hold this type, which is whether a variable of a function may. Images and
 /// the like may not, nor logical pointers and 8- and 16-bit numbers without their capabilities.

@@ -105,8 +105,9 @@ void replace_phis_with_registers(Function function, Inst (*write_before)(Inst ex
   std::ranges::stable_sort(exits, {}, target_of);
   RegisterFile file(function);
   for (const Value target : targets) {
-    const auto own = std::ranges::equal_range(exits, target.id(), {}, target_of);
-    replace_phis_with_registers(target, std::span(own), file, write_before);
+    const auto first = std::ranges::lower_bound(exits, target.id(), {}, target_of);
+    const auto end = std::ranges::upper_bound(exits, target.id(), {}, target_of);
+    replace_phis_with_registers(target, std::span(first, end), file, write_before);
   }
 }
 

@@ -19,6 +19,7 @@ bool is_copy(Inst inst) {
 
 void count_in(Region region, double weight, RegisterStatistics& counts) {
   constexpr double trips_of_a_loop = 10;
+  constexpr double most_weight = 1000;
   for (const Inst inst : region) {
     if (inst.has(Trait::Register)) ++counts.registers;
     if (inst.is(Op::UniformRegister)) ++counts.uniform_registers;
@@ -28,7 +29,7 @@ void count_in(Region region, double weight, RegisterStatistics& counts) {
     }
     if (!inst.has(Trait::Construct)) continue;
     for (const Region inner : inst.regions())
-      count_in(inner, inst.is(Op::Loop) ? weight * trips_of_a_loop : weight, counts);
+      count_in(inner, inst.is(Op::Loop) ? std::min(weight * trips_of_a_loop, most_weight) : weight, counts);
   }
 }
 

@@ -120,7 +120,8 @@ class SsaBuilder {
   }
 
   std::span<const Link> exits_of(Value target) const {
-    return std::ranges::equal_range(exits_, order_.position(target), {}, &Link::first);
+    const Position where = order_.position(target);
+    return {std::ranges::lower_bound(exits_, Link(where, 0)), std::ranges::lower_bound(exits_, Link(where + 1, 0))};
   }
 
   const Dominance& order_;

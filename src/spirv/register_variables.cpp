@@ -10,7 +10,7 @@
 
 #include "ir/register_file.hpp"
 #include "nacre/control_flow.hpp"
-#include "nacre/side_table.hpp"
+#include "nacre/pointer.hpp"
 #include "spirv/legal_exits.hpp"
 
 namespace nacre::spirv {
@@ -57,7 +57,7 @@ class VariableMaker {
     Type leaf = element;
     while (leaf.is_array()) leaf = leaf.element();
     if (leaf.is_pointer() && !leaf.holds_handle()) variable.decorate(Decoration::AliasedPointer);
-    stand_ins_[reg] = variable.id();
+    variables_[reg] = variable.id();
   }
 
   // Writes to all elements of an array, one after another, are one store. A table then stays a constant.
@@ -72,7 +72,7 @@ class VariableMaker {
       if (write.reg() != reg || write.index() || write.base() != elements.size()) return false;
       elements.push_back(write.value());
     }
-    const Value variable = shader_.at(stand_ins_.get(reg));
+    const Value variable = shader_.at(variables_.get(reg));
     const Type type = variable.type().pointee();
     Builder builder = Builder::replacing(first);
     const bool is_constant = std::ranges::all_of(elements, &Value::is_constant);
@@ -87,14 +87,11 @@ class VariableMaker {
     builder.location = access.location();
     const Value pointer = address(builder, access);
     const Type stored = pointer.type().pointee();
-    const auto convert = [&](Value value, Type type) {
-      return value.type() == type ? value : builder.emit(Op::CopyLogical, type, {value});
-    };
     if (access.is(Op::ReadRegister)) {
       builder.marks = access.marks();
-      return access.replace_with(convert(builder.load(pointer), access.type()));
+      return access.replace_with(PlainTypes::convert(builder, builder.load(pointer), access.type()));
     }
-    if (access.is(Op::WriteRegister)) builder.store(pointer, convert(access.value(), stored));
+    if (access.is(Op::WriteRegister)) builder.store(pointer, PlainTypes::convert(builder, access.value(), stored));
     for (std::uint32_t lane = 0; access.is(Op::WriteLanes) && lane < stored.lanes(); ++lane) {
       if (!access.writes_lane(lane)) continue;
       const Value part = builder.extract(access.value(), lane);
@@ -104,7 +101,7 @@ class VariableMaker {
   }
 
   Value address(Builder& builder, RegisterAccess access) const {
-    const Value variable = shader_.at(stand_ins_.get(access.reg()));
+    const Value variable = shader_.at(variables_.get(access.reg()));
     if (!access.reg().is_array()) return variable;
     Value index = access.index();
     if (index && access.base() != 0) {
@@ -115,24 +112,11 @@ class VariableMaker {
   }
 
   // From SPIR-V 1.5 on, a function's variable may not have a type with offsets or strides.
-  Type without_layout(Type type) {
-    if (shader_.spirv_version() < 0x10500 || !type.is(Op::TypeStruct, Op::TypeArray)) return type;
-    if (stand_ins_.contains(type)) return Type(shader_.at(stand_ins_.get(type)));
-    std::vector<Value> parts;
-    bool differs = type.is_decorated();
-    for (const Value part : type.args()) {
-      parts.push_back(part.has(Trait::Type) ? without_layout(Type(part)) : part);
-      differs |= parts.back() != part;
-    }
-    const Value plain = !differs          ? type
-                        : type.is_array() ? shader_.intern(Op::TypeArray, {}, parts)
-                                          : type.shader().declare(Op::TypeStruct, {}, parts);
-    stand_ins_[type] = plain.id();
-    return Type(plain);
-  }
+  Type without_layout(Type type) { return shader_.spirv_version() < 0x10500 ? type : plain_types_.of(type); }
 
   const Shader& shader_;
-  SparseTable<Id> stand_ins_;  // variables for registers, and types with no layout for types
+  PlainTypes plain_types_;
+  SparseTable<Id> variables_;
 };
 
 }  // namespace

@@ -31,6 +31,15 @@ TEST_F(Command, CompileCountsRegistersCopiesAndPressure) {
     EXPECT_THAT(result.err, ContainsRegex(row));
 }
 
+TEST_F(Command, CompileTakesTheOptimisersSettingsAndVerifies) {
+  const ProcessResult result = nacre({"compile", "--verify", "--seeds=2", "--strip-debug", "--entry=main", in});
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(result.err, HasSubstr("same"));
+  EXPECT_THAT(result.out, Not(HasSubstr("fn @main")));
+  EXPECT_THAT(message_of(nacre({"compile", "--entry=other", in})), HasSubstr("other"));
+  EXPECT_THAT(message_of(nacre({"compile", "--spec=nonsense", in})), HasSubstr("nonsense"));
+}
+
 TEST_F(Command, CompileLeavesNoOutputForBadInput) {
   write_bytes(in, shader.substr(0, shader.size() / 8 * 4));
   EXPECT_THAT(message_of(nacre({"compile", in, "-o", out})), StartsWith(in));
