@@ -64,3 +64,4 @@ add_subdirectory(vulkan)
 nacre_add_tests(driver nacre_test_vulkan)
 
 include(adoption/adoption.cmake)
+nacre_add_tests(lower nacre_test_vulkan)
