@@ -163,6 +163,14 @@ Value ProgramWriter::special_float_from(Value integer) {
   return build_.emit(Op::Bitcast, with_lanes_of(f32_, integer.type()), {build_.select(is_large, large, small)});
 }
 
+// What a rule might simplify if floats were real numbers.
+Value ProgramWriter::near_identity() {
+  const Op op = random_.pick({Op::FAdd, Op::FSub, Op::FMul});
+  const Value number = keep(special_float_from(build_.alu(Op::IAdd, {own_index_, uniform_input()})));
+  const Value other = random_.chance(15) ? number : shader_.f32(random_.pick({0.0F, 0.0F, -0.0F, 1.0F, -1.0F}));
+  return random_.chance(65) ? build_.alu(op, {number, other}) : build_.alu(op, {other, number});
+}
+
 Value ProgramWriter::float_operation(Type type) {
   if (random_.chance(15) || !existing(type)) {
     const Value integer = value(with_lanes_of(i32_, type));
@@ -172,6 +180,7 @@ Value ProgramWriter::float_operation(Type type) {
     const Op op = random_.pick({Op::FNegate, Op::FNegate, Op::FAbs, Op::FAbs, Op::Floor, Op::Ceil, Op::Trunc});
     return build_.alu(op, {value(type)});
   }
+  if (!uses_.special_floats && random_.chance(15)) return saturate(value(type));
   if (uses_.special_floats) {
     if (type.is_vector() && random_.chance(15))
       return build_.emit(Op::VectorTimesScalar, type, {value(type), value(f32_)});
@@ -180,11 +189,17 @@ Value ProgramWriter::float_operation(Type type) {
     if (random_.chance(10)) result.set_marks(Mark::NoContraction);
     return result;
   }
-  Value result = random_.chance(50) ? exact_sum(type) : build_.alu(Op::Floor, {exact_product(type)});
+  Value result =
+      random_.chance(uses_.matrices ? 25 : 50) ? exact_sum(type) : build_.alu(Op::Floor, {exact_product(type)});
   if (random_.chance(40)) return small_float_from(build_.emit(Op::ConvertFToS, with_lanes_of(i32_, type), {result}));
   constexpr std::uint32_t sixty_four = 0x42800000;
   return build_.alu(Op::FClamp,
                     {result, shader_.constant(type, sixty_four | 0x80000000), shader_.constant(type, sixty_four)});
+}
+
+Value ProgramWriter::saturate(Value number) {
+  constexpr std::uint32_t one = 0x3f800000;
+  return build_.alu(Op::FClamp, {number, shader_.zero(number.type()), shader_.constant(number.type(), one)});
 }
 
 Value ProgramWriter::exact_sum(Type type) {
@@ -197,12 +212,8 @@ Value ProgramWriter::exact_sum(Type type) {
 
 Value ProgramWriter::exact_product(Type type) {
   const auto factor = [&] { return random_.chance(30) ? exact_sum(type) : value(type); };
-  if (uses_.matrices && type.is_vector() && random_.chance(60)) {
-    const Type matrix = shader_.matrix_type(type, type.lanes());
-    if (random_.chance(50)) return build_.emit(Op::MatrixTimesVector, type, {value(matrix), value(type)});
-    return build_.emit(Op::VectorTimesMatrix, type, {value(type), build_.alu(Op::Transpose, {value(matrix)})});
-  }
-  switch (random_.below(5)) {
+  if (uses_.matrices && type.is_vector() && random_.chance(60)) return matrix_product(type);
+  switch (random_.below(6)) {
     case 0: return build_.alu(Op::Fma, {factor(), factor(), value(type)});
     case 1: return build_.alu(Op::FAdd, {build_.alu(Op::FMul, {factor(), factor()}), value(type)});
     case 2: {
@@ -210,8 +221,28 @@ Value ProgramWriter::exact_product(Type type) {
       const Type vector = shader_.vector_type(f32_, random_.between(2, 4));
       return build_.emit(Op::Dot, type, {value(vector), value(vector)});
     }
+    case 3: return build_.alu(Op::FMix, {factor(), factor(), saturate(value(type))});
     default: return build_.alu(Op::FMul, {factor(), factor()});
   }
+}
+
+Value ProgramWriter::matrix_product(Type column) {
+  const Type row = shader_.vector_type(f32_, random_.between(2, 3));
+  const Type matrix = shader_.matrix_type(column, row.lanes());
+  const Type transposed = shader_.matrix_type(row, column.lanes());
+  Value product;
+  switch (random_.below(5)) {
+    case 0: return build_.emit(Op::MatrixTimesVector, column, {value(matrix), value(row)});
+    case 1:
+      return build_.emit(Op::VectorTimesMatrix, column,
+                         {value(row), build_.emit(Op::Transpose, transposed, {value(matrix)})});
+    case 2: product = build_.emit(Op::MatrixTimesScalar, matrix, {value(matrix), value(f32_)}); break;
+    case 3: product = build_.emit(Op::OuterProduct, matrix, {value(column), value(row)}); break;
+    default:
+      product = build_.emit(Op::MatrixTimesMatrix, shader_.matrix_type(column, column.lanes()),
+                            {value(matrix), value(transposed)});
+  }
+  return build_.extract(product, random_.below(product.type().length()));
 }
 
 Value ProgramWriter::small_float_from(Value integer) {

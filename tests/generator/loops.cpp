@@ -42,7 +42,8 @@ bool holds(Op test, std::uint32_t count, std::uint32_t limit) {
 // Any start, step and test, wrapping or not, for which the loop ends soon.
 bool ProgramWriter::try_constant_counter(Counter& counter) {
   const bool is_plain = random_.chance(50);
-  const auto start = static_cast<std::uint32_t>(is_plain ? 0 : integer_bits(32) - random_.below(3));
+  const std::uint32_t margin = random_.below(3);
+  const auto start = static_cast<std::uint32_t>(is_plain ? 0 : integer_bits(32) - margin);
   counter.step_op = is_plain ? Op::IAdd
                              : random_.pick({Op::IAdd, Op::IAdd, Op::IAdd, Op::ISub, Op::ISub, Op::IMul,
                                              Op::ShiftLeftLogical, Op::ShiftRightLogical});

@@ -45,7 +45,7 @@ void ProgramWriter::choose_features() {
   thin_out(uses_.matrices, 15);
   thin_out(uses_.specialization, 25);
   thin_out(uses_.other_widths, 25);
-  thin_out(uses_.special_floats, 40);
+  thin_out(uses_.special_floats, uses_.matrices ? 10 : 40);
   invocations_ = uses_.several_invocations ? 4 : 1;
   constant_percent_ = random_.pick({8U, 15U, 25U, 50U});
   max_nesting_ = random_.between(2, 5);

@@ -114,6 +114,9 @@ class ProgramWriter {
   Value special_float_from(Value integer);
   Value exact_sum(Type type);
   Value exact_product(Type type);
+  Value matrix_product(Type column);
+  Value near_identity();
+  Value saturate(Value number);
   Value small_float_from(Value integer);
   Value subgroup_operation(Type type);
   Value condition();

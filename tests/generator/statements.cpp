@@ -79,7 +79,9 @@ void ProgramWriter::observe_arithmetic() {
   const Type type = uses_.special_floats && random_.chance(60) ? f32_ : any_type();
   const unsigned percent = std::exchange(constant_percent_, 35);
   Value result;
-  if (type == f32_ && random_.chance(30)) {
+  if (type == f32_ && uses_.special_floats && random_.chance(40)) {
+    result = near_identity();
+  } else if (type == f32_ && random_.chance(40)) {
     result = float_comparison(type);
   } else if (type.is_scalar() || type.is_vector()) {
     result = operation(type);
