@@ -13,7 +13,8 @@ namespace nacre::test {
 /// Each is a list of passes as for --passes, or one of these:
 ///
 ///     -O, -Os    the optimiser
-///     compile    into register form; compile-phi-webs leaves other values in SSA
+///     compile    into register form; compile-phi-webs leaves other values in SSA,
+///                and compile-scalar and compile-vec4 lower for a target first
 ///     spirv      write SPIR-V and read it again
 ///     variant    give the specialisation constants their defaults, through a PreparedShader
 using Steps = std::vector<std::string>;
