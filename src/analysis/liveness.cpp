@@ -29,6 +29,8 @@ class LivenessBuilder {
     Position last_seen;         // of a value or an arrival: its latest use so far
     std::uint32_t newest_need;  // of a loop
     Set live_in;                // of an arrival
+    bool leaves_run;            // of a value. Most do not, and those need never enter a set
+    bool is_used_later;         // of such a value, in the backward sweep
   };
   // A value from outside a loop that the loop uses, or the arrival of an exit that leaves it.
   struct Need {
@@ -57,6 +59,7 @@ class LivenessBuilder {
   }
 
   void find_needs(Region region) {
+    run_start_ = order_.position(region);
     for (Inst inst = region.first(); inst; inst = inst.next()) {
       const Position where = order_.position(inst);
       for_each_use(inst, where, [&](Position value, Position use) { add_need(value, value, use); });
@@ -67,6 +70,7 @@ class LivenessBuilder {
         if (inst.is(Op::Loop)) loops_.push_back({where, order_.end_of(inst)});
         for (const Region inner : inst.regions()) find_needs(inner);
         if (inst.is(Op::Loop)) loops_.pop_back();
+        run_start_ = order_.end_of(inst);
       }
     }
   }
@@ -74,6 +78,7 @@ class LivenessBuilder {
   // Tells the open loops that begin after `origin`, unless they know already.
   void add_need(Position what, Position origin, Position use) {
     const Position known = std::max(origin, std::exchange(facts_[what].last_seen, use));
+    facts_[what].leaves_run |= what < run_start_;
     Position end = use;
     for (std::uint32_t i = loops_.size(); i-- != 0 && loops_[i].head > known;) {
       needs_.push_back({what, std::exchange(facts_[loops_[i].head].newest_need, needs_.size())});
@@ -96,8 +101,9 @@ class LivenessBuilder {
         live = without(live, where);
       }
       for_each_use(inst, where, [&](Position value, Position use) {
-        if (sets_.contains(live, value)) return;
-        live = sets_.toggle(live, value);
+        Facts& facts = facts_[value];
+        if (facts.leaves_run ? sets_.contains(live, value) : std::exchange(facts.is_used_later, true)) return;
+        if (facts.leaves_run) live = sets_.toggle(live, value);
         last_uses_.push_back({value, use});
       });
     }
@@ -145,7 +151,9 @@ class LivenessBuilder {
     run_end_ = end;
   }
 
-  Set without(Set live, Position value) { return sets_.contains(live, value) ? sets_.toggle(live, value) : live; }
+  Set without(Set live, Position value) {
+    return facts_[value].leaves_run && sets_.contains(live, value) ? sets_.toggle(live, value) : live;
+  }
 
   // They were found last first, so filling each value's range from its end sorts it.
   void sort_last_uses() {
@@ -163,6 +171,7 @@ class LivenessBuilder {
   PodVector<Need> needs_;
   PodVector<OpenLoop> loops_;
   PodVector<LastUse> last_uses_;
+  Position run_start_ = 0;
   Position run_end_ = 0;
 };
 
