@@ -90,7 +90,7 @@ void run_compile(CommandLine& line, const PassRegistry& /*registry*/) {
 
   std::vector<std::uint32_t> words;
   if (emit != "ir") words = unwrap(write_spirv(shader, {.phis = Phis::None}), input);
-  if (verifier) finish_verifying(*verifier, words, input);
+  if (verifier) finish_verifying(*verifier, words.empty() ? shader : unwrap(read_spirv(words), input), input);
   if (emit == "ir") {
     write_file(output, color.applies_to(output) ? colorize(print_text(shader)) : print_text(shader));
   } else {

@@ -41,6 +41,10 @@ Verdict compare_files(CommandLine& line) {
   return verify(original, read_shader(second), options);
 }
 
+void report_verdict(const Verdict& verdict, const std::string& input) {
+  report(printable(input + (verdict.outcome == Outcome::Same ? ": " : ": warning: ") + verdict.describe()) + '\n');
+}
+
 }  // namespace
 
 void declare_verify_flags(CommandLine& line, VerifyOptions& options) {
@@ -57,23 +61,25 @@ void declare_verify_flags(CommandLine& line, VerifyOptions& options) {
   line.add({"--tolerance", "X", "Let a float differ by X times its size, or by X if it is below 1", take_tolerance});
 }
 
+void finish_verifying(VerifyingObserver& observer, const Shader& output, const std::string& input) {
+  constexpr Pass writer = {"write-spirv", nullptr, ""};
+  try {
+    observer.after_pass(output, {writer, true, {}});
+  } catch (const Error& error) {
+    throw Failure{input, error};
+  }
+  report_verdict(observer.verdict(), input);
+}
+
 void verify_output(const Shader& original, const Shader& output, const Pipeline& pipeline, const VerifyOptions& options,
                    const std::string& input) {
-  Verdict verdict = verify(original, output, options);
-  if (verdict.outcome == Outcome::Different) {
-    // Only now is it worth judging each pass. One that is meant to make a difference is let through.
-    Shader shader = original;
-    VerifyingObserver observer(original, options);
-    unwrap(pipeline.run(shader, {.check = false, .observers = {&observer}}), input);
-    constexpr Pass writer = {"write-spirv", nullptr, ""};
-    try {
-      observer.after_pass(output, {writer, true, {}});
-    } catch (const Error& error) {
-      throw Failure{input, error};
-    }
-    verdict = observer.verdict();
-  }
-  report(printable(input + (verdict.outcome == Outcome::Same ? ": " : ": warning: ") + verdict.describe()) + '\n');
+  const Verdict verdict = verify(original, output, options);
+  if (verdict.outcome != Outcome::Different) return report_verdict(verdict, input);
+  // Only now is it worth judging each pass. One that is meant to make a difference is let through.
+  Shader shader = original;
+  VerifyingObserver observer(original, options);
+  unwrap(pipeline.run(shader, {.check = false, .observers = {&observer}}), input);
+  finish_verifying(observer, output, input);
 }
 
 void run_verify(CommandLine& line, const PassRegistry& /*registry*/) {
