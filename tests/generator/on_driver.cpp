@@ -42,6 +42,7 @@ std::optional<Finding> compare_with_driver(const Shader& before, const Shader& a
 Trial driver_trial(const Plan& plan, std::uint64_t seed, GeneratorOptions options) {
   options.special_floats = false;
   Trial trial = plan.trial(seed, options);
+  std::erase(trial.steps, "lower-explicit-io");  // its result has no SPIR-V form
   trial.compare = compare_with_driver;
   return trial;
 }

@@ -91,7 +91,8 @@ bool try_simpler(Trial& trial, const std::string& kind, Simplify&& simplify) {
 
 void shrink_steps(Trial& trial, const std::string& kind) {
   for (std::size_t i = trial.steps.size(); i-- != 0;)
-    try_simpler(trial, kind, [&](Trial& simpler) { simpler.steps.erase(simpler.steps.begin() + std::ptrdiff_t(i)); });
+    try_simpler(trial, kind,
+                [&](Trial& simpler) { simpler.steps.erase(simpler.steps.begin() + static_cast<std::ptrdiff_t>(i)); });
   const auto start_after_first_step = [](Trial& simpler) {
     take_step(simpler, simpler.steps.front(), simpler.program);
     simpler.steps.erase(simpler.steps.begin());
