@@ -35,7 +35,7 @@ void History::record(const Shader& shader, Step step) {
     const std::string listing = print_listing(shader, mark_place);
     std::vector<std::uint32_t> text;
     for (std::size_t start = 0, end = 0; (end = listing.find('\n', start)) != std::string::npos; start = end + 1)
-      text.push_back(number_line(std::string_view(listing).substr(start, end - start)));
+      text.push_back(number_line({&listing[start], end - start}));
     step.instructions = count_statistics(shader).instructions;
     step.hunks = find_difference(text_, text);
     text_ = std::move(text);

@@ -4,6 +4,16 @@
 #include "spirv_opt_flags.hpp"
 
 namespace nacre::tool {
+namespace {
+
+Pipeline set_spec_default(const std::string& assignment) {
+  const Pass& pass = *PassRegistry().find("set-spec-defaults");
+  PassArguments arguments(pass);
+  arguments.set("set", assignment);
+  return Pipeline().add(pass, std::move(arguments));
+}
+
+}  // namespace
 
 PassFlags::PassFlags(CommandLine& line, const PassRegistry& registry) : line_(line) {
   add_step_flag("-O", {}, "Optimise", [this](const std::string&) { return optimizer(false); });
@@ -13,13 +23,12 @@ PassFlags::PassFlags(CommandLine& line, const PassRegistry& registry) : line_(li
   });
   add_step_flag("--passes", "LIST", "Run these passes: a,b(option=value),repeat(c,d)",
                 [&registry](const std::string& list) { return unwrap(Pipeline::parse(list, registry), "--passes"); });
-  add_step_flag("--spec-default", "ID=VALUE", "Change the default of a specialisation constant, by id or name",
-                [](const std::string& assignment) {
-                  const Pass& pass = *PassRegistry().find("set-spec-defaults");
-                  PassArguments arguments(pass);
-                  arguments.set("set", assignment);
-                  return Pipeline().add(pass, std::move(arguments));
-                });
+  const auto take_default = [this](const std::string& assignment) {
+    steps_.emplace_back([assignment] { return set_spec_default(assignment); });
+    steps_that_need_names_ = steps_.size();
+  };
+  line.add({"--spec-default", "ID=VALUE", "Change the default of a specialisation constant, by id or name",
+            take_default, true});
   line.add("--spec", "ID=VALUE", spec_values_, "At the start, freeze a specialisation constant, by id or name");
   line.add("--entry", "NAME", entry_point_, "At the start, remove all other entry points");
   line.add("--strip-debug", strip_debug_, "At the start, remove names, source text and debug information");
@@ -37,11 +46,13 @@ Pipeline PassFlags::pipeline() const {
     if (line_.is_used(setting) && !optimizes) line_.fail(std::string(setting) + " needs -O or -Os");
 
   try {
-    OptimizeOptions opening{.strip_debug = strip_debug_};
+    OptimizeOptions opening;
     for (const std::string& assignment : spec_values_) opening.spec_values.push_back(SpecValue::parse(assignment));
     if (line_.is_used("--entry")) opening.entry_point = entry_point_;
     Pipeline pipeline = requested_passes(opening);
-    for (const std::function<Pipeline()>& step : steps_) pipeline.add(step());
+    for (std::size_t i = 0; i < steps_that_need_names_; ++i) pipeline.add(steps_[i]());
+    if (strip_debug_) pipeline.add("strip-debug");
+    for (std::size_t i = steps_that_need_names_; i < steps_.size(); ++i) pipeline.add(steps_[i]());
     if (trim_interface_) pipeline.add("trim-interface");
     return pipeline;
   } catch (const Error& error) {

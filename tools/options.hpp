@@ -28,6 +28,7 @@ class PassFlags {
 
   CommandLine& line_;
   std::vector<std::function<Pipeline()>> steps_;
+  std::size_t steps_that_need_names_ = 0;
   std::vector<std::string> spec_values_;
   std::vector<std::string> skip_lists_;
   std::string entry_point_;

@@ -134,8 +134,7 @@ std::vector<std::string> split_words(std::string_view text, const std::string& o
 std::vector<std::string> read_flag_file(const std::string& path) {
   const std::string bytes = read_file(path);
   if (bytes.find('\0') != std::string::npos) throw Failure{path, Error("a file of flags must be UTF-8 text")};
-  std::vector<std::string> words =
-      split_words(std::string_view(bytes).substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0), path);
+  std::vector<std::string> words = split_words(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0), path);
   if (std::ranges::any_of(words, [](const std::string& word) { return word.starts_with("-Oconfig"); }))
     throw Failure{path, Error("-Oconfig cannot be used inside a file of flags")};
   return words;

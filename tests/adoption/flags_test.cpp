@@ -97,6 +97,7 @@ TEST_F(Flags, SetAndFreezeSpecialisationConstants) {
   for (const char* value : {"-7 [SpecId 1]", "16u [SpecId 2]", "1.5 [SpecId 3]", "true [SpecId 4]"})
     EXPECT_THAT(open, HasSubstr(value));
   EXPECT_EQ(text_after({set[0] + "=1:-0x7 2:+16 3:0x1.8p0 4:true"}), open);
+  EXPECT_THAT(text_after({"--strip-debug", "--spec-default", "U=5"}), HasSubstr("5u [SpecId 2]"));
 
   const std::string frozen = text_after({set[0], set[1], "--freeze-spec-const", "--fold-spec-const-op-composite"});
   EXPECT_THAT(frozen, HasSubstr(", -21\n"));
