@@ -178,24 +178,39 @@ std::optional<std::size_t> Explorer::choose_target(Quality quality) {
 }
 
 SeededWorld Explorer::vary(const SeededWorld& world, std::uint32_t variation) const {
-  if (!target_) return world.varied(variation);
+  if (!target_) return is_taming_ && variation % brood != 0 ? world.tamed(variation) : world.varied(variation);
   const std::uint64_t random = mix(variation, 1);
   const std::optional<BitPattern> pattern = pattern_tested_by(target_, random >> 8U);
   if (pattern && random % 4 != 0) return world.with_bits(variation, pattern->mask, pattern->bits);
   return world.varied_before(variation, target_draws_);
 }
 
-void Explorer::try_variation() {
-  if (variations_tried_ % brood == 0) {
-    const std::uint32_t round = variations_tried_ / brood;
-    const std::optional<std::size_t> target = round % 2 != 0 ? choose_target(best_quality_) : std::nullopt;
-    // Later discoveries build on earlier ones, so they are chosen more often.
-    const std::uint64_t random = mix(round, options_.first_seed);
-    const std::size_t choice = std::max(random % discoveries_.size(), (random >> 32U) % discoveries_.size());
-    parent_ = target ? seen_[best_quality_][*target].trial : discoveries_[choice];
-    target_ = target ? entry_point_.shader().at(instructions_[*target]) : Inst();
-    if (target) target_draws_ = seen_[best_quality_][*target].record.draws;
+// Rounds take turns: two aim at a test, one tries to get clear results from code that has had only
+// murky ones, and one changes anything.
+void Explorer::choose_parent() {
+  const std::uint32_t round = variations_tried_ / brood;
+  const std::uint64_t random = mix(round, options_.first_seed);
+  // Later discoveries build on earlier ones, so they are chosen more often.
+  parent_ = discoveries_[std::max(random % discoveries_.size(), (random >> 32U) % discoveries_.size())];
+  target_ = {};
+  is_taming_ = round % 4 == 2;
+  if (is_taming_) {
+    std::vector<std::uint32_t> murky;
+    for (std::size_t i = 0; i < instructions_.size(); ++i)
+      if (seen_[Untrusted][i].record.events != seen_[best_quality_][i].record.events)
+        murky.push_back(
+            seen_[seen_[Trusted][i].record.events == seen_[Untrusted][i].record.events ? Trusted : Untrusted][i].trial);
+    if (!murky.empty()) parent_ = murky[random % murky.size()];
+  } else if (const auto target = round % 2 != 0 ? choose_target(best_quality_) : std::nullopt) {
+    const Seen& seen = seen_[best_quality_][*target];
+    parent_ = seen.trial;
+    target_ = entry_point_.shader().at(instructions_[*target]);
+    target_draws_ = seen.record.draws;
   }
+}
+
+void Explorer::try_variation() {
+  if (variations_tried_ % brood == 0) choose_parent();
   const Trial& parent = trials_[parent_];
   const std::uint32_t variation = ++variations_tried_;
   Trial trial = {vary(parent.world, variation), variation};

@@ -37,6 +37,7 @@ class Explorer {
 
   void survey();
   std::optional<std::size_t> choose_target(Quality quality);
+  void choose_parent();
   SeededWorld vary(const SeededWorld& world, std::uint32_t variation) const;
   void plan(Trial& trial);
   void try_seed();
@@ -69,6 +70,7 @@ class Explorer {
   /// The trials that saw something new, by their indices.
   std::vector<std::size_t> discoveries_;
   std::size_t parent_ = 0;
+  bool is_taming_ = false;
   Inst target_;
   std::uint32_t target_draws_ = 0;
 };

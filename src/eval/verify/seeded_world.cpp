@@ -133,6 +133,13 @@ SeededWorld SeededWorld::unused_copy() const {
   return other;
 }
 
+SeededWorld SeededWorld::tamed(std::uint32_t variation) const {
+  SeededWorld other = unused_copy();
+  const std::uint64_t salt = mix(variation, seed_);
+  other.variations_.push_back({salt, 0, 256U >> Dice(salt).roll(3), &flavors[0]});
+  return other;
+}
+
 SeededWorld SeededWorld::with_bits(std::uint32_t variation, Lane mask, Lane bits) const {
   SeededWorld other = unused_copy();
   const std::uint64_t salt = mix(variation, seed_);

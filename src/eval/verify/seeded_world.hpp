@@ -28,6 +28,8 @@ class SeededWorld : public World {
 
   /// A world with a share of all this one's values changed.
   SeededWorld varied(std::uint32_t variation) const;
+  /// A world in which many floats are between 0 and 1, where few functions are undefined.
+  SeededWorld tamed(std::uint32_t variation) const;
   /// A world with changes among the values that this one made up shortly before its draw `end`.
   SeededWorld varied_before(std::uint32_t variation, std::uint32_t end) const;
   /// A world in which the bits of `mask` in a share of the integers are those of `bits`.
