@@ -29,7 +29,7 @@ Shader expect_keeps_meaning(const Shader& original, Pass pass) {
 bool from_ssa(Shader& shader) { return convert_from_ssa(shader); }
 bool phis_to_regs(Shader& shader) { return lower_phis_to_regs(shader); }
 
-std::string numbered(std::string text, unsigned count) {
+std::string numbered(std::string_view text, unsigned count) {
   std::string all;
   for (unsigned i = 0; i < count; ++i)
     for (const char c : text) all += c == '#' ? std::to_string(i) : std::string(1, c);
