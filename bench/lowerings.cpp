@@ -96,21 +96,28 @@ template <Op op>
 }
 
 template <Op op>
+[[gnu::noinline]] void with_filter(Shader& shader) {
+  instructions_pass(shader, any_of<op>, lower_fsub);
+}
+
+template <Op op>
 void compare_loops(const Workload& workload, const std::vector<Shader>& shaders, std::string_view title) {
   double hand = 0;
   double helper = 0;
+  double filtered = 0;
   for (const Shader& shader : shaders) {
     hand += shortest(workload, shader, by_hand<op>);
     helper += shortest(workload, shader, with_helper<op>);
+    filtered += shortest(workload, shader, with_filter<op>);
   }
-  fmt::print("{:<30} {:>8.3f} {:>20.3f} {:>8.2f}\n", title, hand / 1e6, helper / 1e6, helper / hand);
+  fmt::print("{:<30} {:>11.3f} {:>19.2f}x {:>14.2f}x\n", title, hand / 1e6, helper / hand, filtered / hand);
 }
 
 void run(const Workload& workload) {
   std::vector<Shader> shaders;
   for (const CorpusModule& module : workload.modules) shaders.push_back(read_spirv(module.words).value());
   time_lowerings(workload, shaders);
-  fmt::print("\n{:<30} {:>8} {:>20} {:>8}\n", "a small pass, total ms", "by hand", "instructions_pass", "ratio");
+  fmt::print("\n{:<30} {:>11} {:>20} {:>15}\n", "a small pass", "by hand, ms", "instructions_pass", "with a filter");
   compare_loops<Op::FSub>(workload, shaders, "that rewrites each fsub");
   compare_loops<Op::Saturate>(workload, shaders, "that finds nothing");
 }

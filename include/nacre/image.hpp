@@ -14,6 +14,9 @@ class ImageAccess : public Value {
   /// For any other instruction the kind is None, and nothing else may be asked.
   explicit ImageAccess(Inst inst) : Value(inst) {}
 
+  /// A filter for instructions_pass().
+  static bool matches(Inst inst) { return ImageAccess(inst).kind() != Kind::None; }
+
   Kind kind() const { return form().kind; }
   /// Whether its coordinates are filtered by a sampler, as opposed to naming a texel.
   bool uses_sampler() const { return kind() == Kind::Sample || kind() == Kind::Gather || kind() == Kind::QueryLod; }

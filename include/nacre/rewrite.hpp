@@ -9,44 +9,61 @@
 namespace nacre {
 
 namespace detail {
-/// What follows the last instruction of `region` in program order, or no value at its function's end.
-Inst first_after(Region region);
-/// What follows `inst` in program order. A removed instruction still knows.
+
+// What follows `inst` in program order. It follows links and keeps no stack, so it finds its way
+// wherever the code is by then. A removed instruction still knows what followed it.
 inline Inst successor(Inst inst) {
   if (inst.has(Trait::Construct)) [[unlikely]]
     return inst.first_region().first();
-  const Inst next = inst.next();
-  return next ? next : first_after(inst.parent());
+  while (!inst.next()) [[unlikely]] {
+      const Region region = inst.parent();
+      if (region.next()) return region.next_region().first();
+      inst = region.owner();
+      if (inst.is_global()) return region.next();
+    }
+  return inst.next();
 }
+
+template <class Filter, class Visit>
+void visit_older_than(Id first_new, Function function, Filter&& filter, Visit&& visit) {
+  for (Inst inst = function.body().first(); inst;) {
+    const Inst next = successor(inst);
+    if (inst.id() < first_new && !inst.is_removed() && filter(inst)) visit(inst);
+    inst = next;
+  }
+}
+
 }  // namespace detail
 
 /// Calls `visit(inst)` for each instruction that `function` has now, in program order. Unlike with
 /// walk(), `visit` may remove any instruction or construct, and wrap any in new control flow.
 template <class Visit>
 void for_each_instruction(Function function, Visit&& visit) {
-  const Id first_new = function.shader().id_bound();
-  for (Inst inst = function.body().first(); inst;) {
-    const Inst next = detail::successor(inst);
-    if (inst.id() < first_new && !inst.is_removed()) [[likely]]
-      visit(inst);
-    inst = next;
-  }
+  detail::visit_older_than(
+      function.shader().id_bound(), function, [](Inst) { return true; }, visit);
 }
 
-/// Calls `callback(builder, inst)` as for_each_instruction() does, in every function that the shader
-/// has now. The builder is Builder::replacing(inst). Returns whether the shader changed.
-template <class Callback>
-bool instructions_pass(Shader& shader, Callback&& callback) {
+/// Calls `callback(builder, inst)` as for_each_instruction() does, in every function, for each
+/// instruction that `filter(inst)` accepts. The builder is Builder::replacing(inst). Returns whether
+/// the shader changed.
+template <class Filter, class Callback>
+bool instructions_pass(Shader& shader, Filter&& filter, Callback&& callback) {
   return track_progress(shader, [&] {
     const Id first_new = shader.id_bound();
     for (const Function function : shader.functions()) {
-      for_each_instruction(function, [&](Inst inst) {
-        if (inst.id() >= first_new) return;
+      detail::visit_older_than(first_new, function, filter, [&](Inst inst) {
         Builder builder = Builder::replacing(inst);
         callback(builder, inst);
       });
     }
   });
+}
+
+/// The same for every instruction.
+template <class Callback>
+bool instructions_pass(Shader& shader, Callback&& callback) {
+  return instructions_pass(
+      shader, [](Inst) { return true; }, callback);
 }
 
 /// Removes the instructions that a pass leaves unused, and no others. Nothing lists the users of a
@@ -79,10 +96,7 @@ template <class Filter, class Lower>
 bool lower_instructions(Shader& shader, Filter&& filter, Lower&& lower) {
   return track_progress(shader, [&] {
     Leftovers leftovers;
-    instructions_pass(shader, [&](const Builder& /*before*/, Inst inst) {
-      if (!filter(inst)) [[likely]]
-        return;
-      Builder builder = Builder::replacing(inst);
+    instructions_pass(shader, filter, [&](Builder& builder, Inst inst) {
       if (inst.next()) builder.cursor = Cursor::after(inst);
       const Id first_new = shader.id_bound();
       detail::finish_lowering(inst, lower(builder, inst), first_new, leftovers);

@@ -50,16 +50,6 @@ void forget_removed_operands(Inst debug) {
 
 }  // namespace
 
-Inst detail::first_after(Region region) {
-  while (true) {
-    if (region.next()) return region.next_region().first();
-    const Inst construct = region.owner();
-    if (construct.is_global()) return region.next();
-    if (construct.next()) return construct.next();
-    region = construct.parent();
-  }
-}
-
 void detail::finish_lowering(Inst inst, Value replacement, Id first_new, Leftovers& leftovers) {
   if (!replacement || replacement == inst || inst.is_removed()) return;
   for (Id id = first_new; id != inst.shader().id_bound(); ++id) {

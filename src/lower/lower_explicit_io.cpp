@@ -106,9 +106,11 @@ class BufferLowering {
   explicit BufferLowering(Shader& shader) : shader_(shader) {}
 
   void run() {
-    instructions_pass(shader_, [&](const Builder& /*b*/, Inst inst) {
+    const auto may_use_buffer = [](Inst inst) {
+      return inst.has(Trait::Reads, Trait::Writes) || inst.is(Op::ArrayLength);
+    };
+    instructions_pass(shader_, may_use_buffer, [&](const Builder& /*b*/, Inst inst) {
       if (inst.is(Op::ArrayLength)) return lower_array_length(inst);
-      if (!inst.has(Trait::Reads, Trait::Writes)) return;
       if (inst.is(Op::CopyMemory, Op::Modf, Op::Frexp) && (is_in_buffer(inst.arg(0)) || is_in_buffer(inst.arg(1)))) {
         for (const Inst access : expand_to_loads_and_stores(inst)) lower_access(access);
       } else {

@@ -138,7 +138,10 @@ bool lower_indirect_derefs(Shader& shader, const IndirectOptions& options) {
     }
   };
   return track_progress(shader, [&] {
-    instructions_pass(shader, visit);
+    instructions_pass(shader,
+                      any_of<Op::Load, Op::Store, Op::CopyMemory, Op::Modf, Op::Frexp, Op::VectorExtractDynamic,
+                             Op::VectorInsertDynamic>,
+                      visit);
     leftovers.sweep();
   });
 }

@@ -10,8 +10,6 @@
 namespace nacre {
 namespace {
 
-using Kind = ImageAccess::Kind;
-
 void divide_by_projector(Builder& b, ImageAccess lookup) {
   const Value coord = lookup.coord();
   const Value q = b.part(coord, lookup.position_lanes());
@@ -78,9 +76,8 @@ void lower_offsets(Builder& b, ImageAccess lookup) {
 }  // namespace
 
 bool lower_tex(Shader& shader, const TexOptions& options) {
-  return instructions_pass(shader, [&](Builder& b, Inst inst) {
+  return instructions_pass(shader, ImageAccess::matches, [&](Builder& b, Inst inst) {
     const ImageAccess lookup(inst);
-    if (lookup.kind() == Kind::None) return;
     b.marks = Mark::None;  // the lookup's precision is that of its texel, not of its coordinates
     if (options.projection && lookup.is_projective()) divide_by_projector(b, lookup);
     if (!lookup.is_projective() && (lookup.has_known_level() ? options.offsets : options.sample_offsets))

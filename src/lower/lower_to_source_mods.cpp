@@ -23,8 +23,6 @@ class ModifierFolder {
   void run() {
     walk(shader_, [&](Inst inst) {
       if (takes_modifiers(inst.op())) fold_operands(inst);
-      if (inst.is(Op::FNegate, Op::FAbs, Op::Modify, Op::VectorShuffle, Op::CompositeExtract, Op::CompositeConstruct))
-        for (const Reach reach : {Reach::Swizzle, Reach::Negate, Reach::Abs}) remember_source(inst, reach);
       if (options_.saturate && inst.is(Op::FClamp, Op::NClamp)) clamps_.push_back(inst);
     });
     leftovers_.sweep();
@@ -32,21 +30,36 @@ class ModifierFolder {
   }
 
  private:
-  SparseTable<Source>& sources(Reach reach) { return sources_[static_cast<std::size_t>(reach)]; }
-
   bool has_modifiers(Type type) const { return options_.on_64_bits || type.width() != 64; }
 
-  // Operands come before their users, so each value's source is one step from a known one.
-  void remember_source(Inst inst, Reach reach) {
-    const Source step = Source::defining(inst);
+  // What `value` does to its operand, if a modifier can do the same. Otherwise it has no base.
+  Source step_of(Value value, Reach reach) const {
+    if (!value.is(Op::FNegate, Op::FAbs, Op::Modify, Op::VectorShuffle, Op::CompositeExtract, Op::CompositeConstruct))
+      return {};
+    const Source step = Source::defining(value);
     // The back end will read a register when it runs the user, by when it may hold another value.
-    if (step.base == inst || step.base.is_global() || step.base.is(Op::ReadRegister) || !has_modifiers(inst.type()))
-      return;
-    if ((step.is_swizzled() && !options_.swizzle) || (step.negate && reach < Reach::Negate) ||
-        (step.abs && reach < Reach::Abs))
-      return;
-    const Source inner = sources(reach).get(step.base);
-    if (inner.base || !step.base.is(Op::Modify)) sources(reach)[inst] = inner.base ? step.through(inner) : step;
+    if (step.base == value || step.base.is_global() || step.base.is(Op::ReadRegister) || !has_modifiers(value.type()))
+      return {};
+    const bool is_allowed = (options_.swizzle || !step.is_swizzled()) && reach >= (step.abs      ? Reach::Abs
+                                                                                   : step.negate ? Reach::Negate
+                                                                                                 : Reach::Swizzle);
+    return is_allowed ? step : Source();
+  }
+
+  // Goes as far back as modifiers reach. Each step's answer is kept, so that no chain is followed twice.
+  Source source_of(Value operand, Reach reach) {
+    SparseTable<Source>& known = sources_[static_cast<std::size_t>(reach)];
+    Value value = operand;
+    for (Source step = step_of(value, reach); step.base && !known.contains(value); step = step_of(value, reach))
+      unknown_.push_back(std::exchange(value, step.base));
+    Source source = known.get(value);
+    for (; !unknown_.empty(); unknown_.pop_back()) {
+      const Source step = Source::defining(unknown_.back());
+      // A Modify belongs to its one user, so it cannot be another's base.
+      source = source.base ? step.through(source) : step.base.is(Op::Modify) ? Source() : step;
+      known[unknown_.back()] = source;
+    }
+    return source;
   }
 
   void fold_operands(Inst user) {
@@ -56,12 +69,10 @@ class ModifierFolder {
                                                                                   : Reach::Abs;
     for (std::uint32_t i = 0; i < user.arg_count(); ++i) {
       const Value operand = user.arg(i);
-      const Source source = sources(reach).get(operand);
+      const Source source = source_of(operand, reach);
       if (!source.base || source == Source::of(operand)) continue;
       leftovers_.suspect(operand);
       user.set_arg(i, source.is_plain() ? source.base : place_modify(source, user));
-      if (!source.is_plain())
-        for (const Reach each : {Reach::Swizzle, Reach::Negate, Reach::Abs}) remember_source(user.arg(i), each);
     }
   }
 
@@ -101,6 +112,7 @@ class ModifierFolder {
   Shader& shader_;
   ModifierOptions options_;
   std::array<SparseTable<Source>, 3> sources_;
+  std::vector<Value> unknown_;
   std::vector<Inst> clamps_;
   Leftovers leftovers_;
 };
