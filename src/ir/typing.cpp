@@ -150,6 +150,7 @@ const char* check_modify(Inst inst) {
   const Type base = inst.arg(0).type();
   if (!component_of(base).is_scalar() || base.is_matrix() || component_of(inst.type()) != base.scalar())
     return "modifiers take and give scalars or vectors of one scalar type";
+  if (base.lanes() > 4 || inst.type().lanes() > 4) return "modifiers are for up to four lanes";
   if (inst.literal(1) > (base.scalar().is_float() ? 3 : 0)) return "only floats take negate (1) and abs (2)";
   for (const Value lane : inst.args(2))
     if (lane.bits() >= base.lanes()) return "a lane is out of range";

@@ -45,10 +45,10 @@ std::vector<Value> choose_outputs(const Shader& shader) {
   std::vector<Value> wide = global_variables(shader, StorageClass::Output);
   std::erase_if(wide, [&](Value variable) { return std::ranges::count(chosen, variable) != 0; });
   for (std::size_t i = 0; i < wide.size(); ++i) {
-    const auto sharers =
-        std::ranges::stable_partition(chosen, [&](Value variable) { return !shares_location(variable, wide[i]); });
-    wide.insert(wide.end(), sharers.begin(), sharers.end());
-    chosen.erase(sharers.begin(), sharers.end());
+    const auto sharers = std::stable_partition(chosen.begin(), chosen.end(),
+                                               [&](Value variable) { return !shares_location(variable, wide[i]); });
+    wide.insert(wide.end(), sharers, chosen.end());
+    chosen.erase(sharers, chosen.end());
   }
   return chosen;
 }

@@ -76,11 +76,9 @@ void normalize(Builder& b, ImageAccess lookup) {
 }  // namespace
 
 bool normalize_cubemap_coords(Shader& shader) {
-  const auto is_cube_lookup = [](Inst inst) {
-    return ImageAccess(inst).uses_sampler() && ImageAccess(inst).dim() == Dim::Cube;
-  };
-  return instructions_pass(shader, is_cube_lookup, [](Builder& b, Inst inst) {
-    if (!is_normalized(ImageAccess(inst).coord())) normalize(b, ImageAccess(inst));
+  return instructions_pass(shader, ImageAccess::matches, [](Builder& b, Inst inst) {
+    const ImageAccess lookup(inst);
+    if (lookup.uses_sampler() && lookup.dim() == Dim::Cube && !is_normalized(lookup.coord())) normalize(b, lookup);
   });
 }
 

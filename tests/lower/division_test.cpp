@@ -39,7 +39,8 @@ void check_divisor(U divisor, const std::array<U, 256>& dividends) {
   using S = std::make_signed_t<U>;
   std::array<std::array<U, 6>, 256> rows{};
   for (std::size_t i = 0; i < rows.size(); ++i) rows[i][0] = dividends[i];
-  Dispatch dispatch = {.buffers = {{.bytes = std::vector<std::uint8_t>(sizeof(rows))}}};
+  Dispatch dispatch;
+  dispatch.buffers.emplace_back().bytes.resize(sizeof(rows));
   std::memcpy(dispatch.buffers[0].bytes.data(), rows.data(), sizeof(rows));
   execute(lowered(parse_text(dividing_shader(8 * sizeof(U), divisor)).value(), "lower-idiv-const"), dispatch).value();
   std::memcpy(rows.data(), dispatch.buffers[0].bytes.data(), sizeof(rows));
@@ -55,7 +56,7 @@ void check_divisor(U divisor, const std::array<U, 256>& dividends) {
                                        static_cast<U>(n / d),
                                        static_cast<U>(rest),
                                        static_cast<U>(rest != 0 && (rest < 0) != (d < 0) ? rest + d : rest)};
-    ASSERT_EQ(row, expected) << "by " << std::uint64_t{divisor};
+    ASSERT_EQ(row, expected) << "by " << static_cast<std::uint64_t>(divisor);
   }
 }
 

@@ -228,6 +228,7 @@ TEST(ModifiersInText, AreRefusedWhereTheyDoNotFit) {
   EXPECT_EQ(error("%b: f32 = fabs |%a.x"), "f:6:21: error: expected '|', found the end of the line");
   EXPECT_EQ(error("%b: u32 = copy_object.sat %n"),
             "f:6:11: error: 'copy_object.sat' is not an instruction that can stand here");
+  EXPECT_NE(error("%b: vec8<u32> = modify %n, 0, 0, 0, 0, 0, 0, 0, 0, 0").find("up to four lanes"), std::string::npos);
   EXPECT_TRUE(error("%b: u32 = not.sat %n").starts_with("f:6:1: error: "));
 }
 
