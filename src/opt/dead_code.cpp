@@ -125,10 +125,12 @@ class DeadCodeRemover {
   }
 
   void propagate() {
+    Value marked_owner;
     while (!pending_.empty()) {
       const Value value = pending_.pop_back();
       const Parts parts = records_[value].live;
-      mark(construct_of(value.owner()), all_parts);
+      if (value.owner() != marked_owner) mark(construct_of(value.owner()), all_parts);
+      marked_owner = value.owner();
       if (value.has(Trait::Exit)) continue;  // each phi marks its own values
       if (value.is(Op::Phi)) {
         for (const Value entry : value.args()) mark(entry, parts);

@@ -57,6 +57,17 @@ Lane trace(Value vector, std::uint32_t index, unsigned steps) {
   return {{}, vector, index};
 }
 
+// The commonest case, in which there is nothing to trace.
+bool is_made_of_plain_scalars(Inst construct) {
+  if (construct.arg_count() != construct.type().lanes()) return false;
+  std::uint32_t computed = 0;
+  for (const Value part : construct.args()) {
+    if (part.is(Op::CompositeExtract)) return false;
+    computed += part.is(Op::Constant, Op::Undef) ? 0 : 1;
+  }
+  return computed != 0;
+}
+
 class VectorBuilder {
  public:
   VectorBuilder(Inst inst, unsigned steps) : inst_(inst), shader_(inst.shader()), count_(inst.type().lanes()) {
@@ -177,6 +188,7 @@ class VectorBuilder {
 
 Value rebuild_vector(Inst inst) {
   if (!is_builder(inst) || inst.type().lanes() > most_lanes || inst.is_decorated()) return {};
+  if (inst.is(Op::CompositeConstruct) && is_made_of_plain_scalars(inst)) return {};
   const std::uint32_t before = inst.shader().edit_count();
   Value built = VectorBuilder(inst, longest_search).build();
   if (!built && inst.is(Op::CompositeConstruct)) built = VectorBuilder(inst, 1).build();

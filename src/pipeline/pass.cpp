@@ -18,10 +18,9 @@ std::optional<std::uint32_t> to_number(std::string_view text) {
 }  // namespace
 
 const PassOption& PassArguments::option(std::string_view name) const {
-  std::string known;
-  for (const PassOption& candidate : pass_->options) {
+  for (const PassOption& candidate : pass_->options)
     if (candidate.name == name) return candidate;
-  }
+  std::string known;
   for (const PassOption& candidate : pass_->options) known += concat(known.empty() ? "" : ", ", candidate.name);
   throw Error(concat("pass '", pass_->name, "' has no option '", name, "'", known.empty() ? "" : ": it has ", known));
 }

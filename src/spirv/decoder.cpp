@@ -11,6 +11,7 @@ namespace nacre::spirv {
 Decoder::Decoder(Shader& output, std::span<const std::uint32_t> words) : shader(output), words_(words) {
   // Ids past the file's own size go in a map, so that a huge bound costs nothing.
   ids_.extend_with_zeros(std::min<std::size_t>(words[3], words.size() + 1024));
+  annotations_.reserve(std::min<std::size_t>(words.size() / 8, 1024));
   annotations_.push_back({});
 }
 

@@ -1,5 +1,6 @@
 #include "spirv/encoder.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "nacre/debug_info.hpp"
@@ -42,7 +43,12 @@ void put_number(WordList& out, Value scalar) {
   if (type.width() > 32) out.push_back(static_cast<std::uint32_t>(bits >> 32U));
 }
 
-Encoder::Encoder(const Shader& shader) : shader_(shader), ids_(shader) {}
+Encoder::Encoder(const Shader& shader) : shader_(shader), ids_(shader) {
+  // Enough for most modules, which spares growing each list from nothing.
+  constexpr std::size_t least_words = 256;
+  for (WordList* list : {&names_, &decorations_, &globals_}) list->reserve(least_words);
+  code.reserve(std::max<std::size_t>(least_words, shader.id_bound()));
+}
 
 void Encoder::write_declarations() {
   for (unsigned i = 0; i < static_cast<unsigned>(Section::Globals); ++i) {
