@@ -85,7 +85,7 @@ TEST_P(LoweredCorpus, IsValidCompleteAndStable) {
 }
 
 TEST_P(LoweredCorpus, AgreesOnTheDriver) {
-  if (std::getenv("NACRE_SLOW_TESTS") == nullptr) GTEST_SKIP() << "it takes minutes: set NACRE_SLOW_TESTS=1";
+  if (std::getenv("NACRE_ON_DRIVER") == nullptr) GTEST_SKIP() << "it takes minutes: set NACRE_ON_DRIVER=1";
   if (!GetParam().keeps_results() || GetParam().name == "lower-explicit-io")
     GTEST_SKIP() << "there is nothing to compare";
   NACRE_SKIP_WITHOUT_DRIVER();
