@@ -25,11 +25,11 @@ struct VerifyOptions {
   /// Whether some seeds give specialisation constants other values than their defaults.
   bool vary_specialization = true;
   /// The most changes to the seeds' data that are then tried, in search of code that has not run and
-  /// comparisons that have not gone each way. The search gets as many steps as the seeds do.
+  /// comparisons that have not gone each way. The search gets five times the seeds' steps.
   std::uint32_t variations = 0;
 
   /// What the command uses. It makes a large shader several times slower to verify.
-  static constexpr std::uint32_t thorough_variations = 2000;
+  static constexpr std::uint32_t thorough_variations = 8000;
 };
 
 enum class Outcome : std::uint8_t { Same, Different, CouldNotJudge };

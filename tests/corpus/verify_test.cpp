@@ -80,8 +80,7 @@ TEST_F(Corpus, PlantedFaultsAreCaught) {
   std::printf("%zu of %zu faults caught\n", total, planted);
   if (!is_whole_corpus() && planted < faults) GTEST_SKIP() << "these modules have too few places for faults";
   EXPECT_EQ(planted, faults);
-  // About 80% are caught. Any change to -O draws other faults, and the standard error of 300 is 2.3%.
-  EXPECT_GE(total * 100, is_whole_corpus() ? faults * 75 : 1);
+  EXPECT_GE(total * 100, is_whole_corpus() ? faults * 80 : 1);
 }
 
 }  // namespace

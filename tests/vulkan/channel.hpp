@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <string>
 #include <tuple>
 #include <type_traits>
 
@@ -47,10 +48,9 @@ class Channel {
   /// False if the other end has gone.
   template <class T>
   bool send(T message) const {
-    Bytes bytes;
+    std::string bytes;
     auto append = [&](const void* piece, std::size_t size) {
-      const auto* first = static_cast<const std::uint8_t*>(piece);
-      bytes.insert(bytes.end(), first, first + size);
+      bytes.append(static_cast<const char*>(piece), size);
     };
     transfer(append, message);
     const std::size_t size = bytes.size();

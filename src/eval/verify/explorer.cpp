@@ -79,12 +79,12 @@ void Explorer::survey() {
   }
 }
 
-// The seeds may take twice the step limit, and the search as much again.
+// The seeds may take twice the step limit, and the search five times as much.
 Trial* Explorer::trial(std::size_t index) {
   const auto may_search = [&] {
-    const std::size_t patience = std::min<std::size_t>(options_.variations / 4, 2 * instructions_.size());
+    const std::size_t patience = std::min<std::size_t>(options_.variations / 4, 4 * instructions_.size());
     return variations_tried_ < options_.variations && variations_tried_ - last_discovery_ < patience &&
-           !discoveries_.empty() && steps_ / 4 < options_.step_limit;
+           !discoveries_.empty() && steps_ / 12 < options_.step_limit;
   };
   while (index >= trials_.size()) {
     if (seeds_tried_ < options_.seeds && steps_ / 2 < options_.step_limit) {
