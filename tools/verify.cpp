@@ -51,7 +51,7 @@ void declare_verify_flags(CommandLine& line, VerifyOptions& options) {
   line.add("--seeds", "N", options.seeds, "How many sets of data to verify with; 32 by default");
   options.variations = VerifyOptions::thorough_variations;
   line.add("--variations", "N", options.variations,
-           "How many changes to them to try, to reach more code; 2000 by default");
+           "How many changes to them to try, to reach more code; 8000 by default");
   line.add("--first-seed", "N", options.first_seed, "The first seed; 0 by default");
   const auto take_tolerance = [&](const std::string& given) {
     options.tolerance = parse_number<double>(given).value_or(-1);
