@@ -22,7 +22,7 @@ Region other_arm(Region arm) { return arm.prev() ? arm.owner().first_region() : 
 
 class IfMerger {
  public:
-  void operator()(Inst construct, bool is_plain) {
+  [[gnu::noinline]] void operator()(Inst construct, bool is_plain) {  // keeps the walk's frames small
     if (!is_plain || has_control(construct)) return;
     is_mergeable_[construct] = true;
     for (const Region arm : construct.regions())

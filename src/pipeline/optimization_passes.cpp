@@ -106,7 +106,7 @@ constexpr std::array passes = {
     Pass{"pass-arguments-by-value", without_options<pass_arguments_by_value>,
          "Pass values in place of pointers to temporaries"},
     Pass{"split-variables", without_options<split_variables>, "Split local structs and arrays into their parts"},
-    Pass{"simplify", run_simplify, "Run the steps below in one sweep", simplify_options},
+    Pass{"simplify", run_simplify, "Promote, fold, propagate, number and prune in one sweep", simplify_options},
     step_alone<0>(),
     step_alone<1>(),
     step_alone<2>(),

@@ -51,7 +51,8 @@ TEST_F(Corpus, VariantsAreValidAndTheSame) {
     for (const auto& [id, bits] : bits_by_id) {
       std::ostringstream text;
       text << "0x" << std::hex << bits;
-      if (bits_by_id.count(id) == 1) defaults.push_back({std::to_string(id), text.str()});  // else their defaults may differ
+      if (bits_by_id.count(id) == 1)
+        defaults.push_back({std::to_string(id), text.str()});  // else their defaults may differ
     }
     if (defaults.empty() && module.words.size() > 2000) return;  // the small ones cover copying
     const Shader variant = PreparedShader::prepare(original).value().variant(defaults).value();

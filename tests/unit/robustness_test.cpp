@@ -16,7 +16,7 @@ namespace {
 
 // A thread on Windows gets 1 MB. Sanitizers and unoptimised code make frames several times larger.
 #if defined(__SANITIZE_ADDRESS__) || !defined(NDEBUG)
-constexpr std::size_t stack_bytes = 8 << 20;
+constexpr std::size_t stack_bytes = 64 << 20;
 #else
 constexpr std::size_t stack_bytes = 1 << 20;
 #endif

@@ -49,9 +49,7 @@ class Channel {
   template <class T>
   bool send(T message) const {
     std::string bytes;
-    auto append = [&](const void* piece, std::size_t size) {
-      bytes.append(static_cast<const char*>(piece), size);
-    };
+    auto append = [&](const void* piece, std::size_t size) { bytes.append(static_cast<const char*>(piece), size); };
     transfer(append, message);
     const std::size_t size = bytes.size();
     return write_all(&size, sizeof size) && write_all(bytes.data(), size);
