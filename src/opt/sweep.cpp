@@ -1,10 +1,12 @@
-#include "opt/sweep.hpp"
-
+// The forward sweep: one walk over a function in program order that calls each step on each
+// instruction. An instruction's operands are final by the time it is reached, so one walk does
+// what many passes would. One step alone is the same code with one bit set.
 #include <algorithm>
 
 #include "eval/constant_folder.hpp"
 #include "nacre/debug_info.hpp"
 #include "nacre/memory.hpp"
+#include "nacre/optimize.hpp"
 #include "opt/branches.hpp"
 #include "opt/composites.hpp"
 #include "opt/forward_loads.hpp"
@@ -14,8 +16,10 @@
 
 namespace nacre {
 namespace opt {
+namespace {
 
-class Simplifier::Sweep final : Rewriter {
+// It keeps its tables from function to function.
+class Sweep final : Rewriter {
  public:
   Sweep(Shader& shader, const SimplifyOptions& options)
       : shader_(shader),
@@ -320,17 +324,13 @@ class Simplifier::Sweep final : Rewriter {
   bool has_learned_late_ = false;
 };
 
-Simplifier::Simplifier(Shader& shader, const SimplifyOptions& options)
-    : sweep_(std::make_unique<Sweep>(shader, options)) {}
-Simplifier::~Simplifier() = default;
-void Simplifier::run(Function function) { sweep_->run(function); }
-
+}  // namespace
 }  // namespace opt
 
 bool simplify(Shader& shader, const SimplifyOptions& options) {
   return track_progress(shader, [&] {
-    opt::Simplifier simplifier(shader, options);
-    for (const Function function : shader.functions()) simplifier.run(function);
+    opt::Sweep sweep(shader, options);
+    for (const Function function : shader.functions()) sweep.run(function);
   });
 }
 
