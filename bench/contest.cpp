@@ -14,6 +14,7 @@
 
 #include "nacre/optimize.hpp"
 #include "nacre/spirv.hpp"
+#include "support/process.hpp"
 
 namespace nacre::bench {
 namespace {
@@ -68,7 +69,7 @@ void run_once(const Tool& tool, const CorpusModule& module, Measurement& best) {
 [[gnu::noinline]] Module run_nacre(const Pipeline& pipeline, const Module& input) {
   Shader shader = read_spirv(input).value();
   pipeline.run(shader).value();
-  return write_spirv(shader).value();
+  return write_spirv(std::move(shader)).value();
 }
 
 }  // namespace
@@ -113,8 +114,11 @@ std::vector<std::vector<Measurement>> measure(const Workload& workload, std::spa
     if (worker == 0) {
       const rlimit no_core_file{};
       ::setrlimit(RLIMIT_CORE, &no_core_file);
-      for (; run < runs; ++run)
-        run_once(tools[run % runs_in_round / modules], workload.modules[run % modules], results[run % runs_in_round]);
+      for (; run < runs; ++run) {
+        // The first module finds the caches full of the other tool, which no later one does, so it runs twice.
+        for (unsigned turn = run % modules == 0 ? 0 : 1; turn < 2; ++turn)
+          run_once(tools[run % runs_in_round / modules], workload.modules[run % modules], results[run % runs_in_round]);
+      }
       ::_exit(0);
     }
     if (worker < 0 || ::waitpid(worker, nullptr, 0) < 0)
@@ -125,6 +129,25 @@ std::vector<std::vector<Measurement>> measure(const Workload& workload, std::spa
   std::vector<std::vector<Measurement>> by_module(modules);
   for (std::size_t index = 0; index < runs_in_round; ++index) by_module[index % modules].push_back(results[index]);
   return by_module;
+}
+
+double total_time(const Workload& workload, const std::vector<std::vector<Measurement>>& rows, std::size_t tool) {
+  double total = 0;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    if (rows[row][tool].outcome != Outcome::Done)
+      throw std::runtime_error("Nacre failed on " + workload.modules[row].path);
+    total += rows[row][tool].nanoseconds;
+  }
+  return total;
+}
+
+void write_first_tool(const Workload& workload, const std::vector<std::vector<Measurement>>& rows) {
+  if (workload.tsv.empty()) return;
+  std::string table = "path\tnacre_ns\tnacre_bytes_out\tnacre_peak_growth_kb\n";
+  for (std::size_t row = 0; row < rows.size(); ++row)
+    table += fmt::format("{}\t{:.0f}\t{}\t{}\n", workload.modules[row].path, rows[row][0].nanoseconds,
+                         rows[row][0].bytes, rows[row][0].peak_growth_kb);
+  test::write_bytes(workload.tsv, table);
 }
 
 }  // namespace nacre::bench

@@ -35,4 +35,9 @@ struct Measurement {
 /// another goes on from the next run.
 std::vector<std::vector<Measurement>> measure(const Workload& workload, std::span<const Tool> tools);
 
+/// In nanoseconds. Throws if the tool failed on a module.
+double total_time(const Workload& workload, const std::vector<std::vector<Measurement>>& rows, std::size_t tool);
+/// Writes the workload's table, if it asks for one.
+void write_first_tool(const Workload& workload, const std::vector<std::vector<Measurement>>& rows);
+
 }  // namespace nacre::bench

@@ -6,7 +6,6 @@
 #include "contest.hpp"
 #include "nacre/compile.hpp"
 #include "nacre/spirv.hpp"
-#include "support/process.hpp"
 
 namespace nacre::bench {
 namespace {
@@ -24,37 +23,32 @@ constexpr std::array methods = {
 // Times one of the two steps, on a shader that has just been read.
 Tool step_timer(std::optional<FromSsaOptions> leaving) {
   return [leaving, optimize = optimization_pipeline()](const Module& input, Module& output) {
-    output = input;
     Shader shader = read_spirv(input).value();
     Stopwatch watch;
     optimize.run(shader).value();
-    if (!leaving) return watch.lap();
-    watch.lap();
-    convert_from_ssa(shader, *leaving);
-    return watch.lap();
+    double time = watch.lap();
+    if (leaving) {
+      convert_from_ssa(shader, *leaving);
+      time = watch.lap();
+    }
+    output = write_spirv(std::move(shader)).value();
+    return time;
   };
 }
 
 void print_times(const Workload& workload) {
   const std::array tools = {step_timer(FromSsaOptions{}), step_timer(FromSsaOptions{.phi_webs_only = true}),
-                            step_timer(std::nullopt)};
-  constexpr std::array names = {"leaving SSA", "leaving SSA, phi webs only", "the passes of -O"};
+                            step_timer(std::nullopt), nacre_tool(true)};
+  constexpr std::array names = {"leaving SSA", "leaving SSA, phi webs only", "the passes of -O",
+                                "reading, -O and writing"};
   const std::vector<std::vector<Measurement>> rows = measure(workload, tools);
-  std::array<double, names.size()> totals = {};
-  std::string table = "path\tinstructions\tnacre_ns\tnacre_peak_growth_kb\n";
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    const CorpusModule& module = workload.modules[row];
-    for (std::size_t i = 0; i < tools.size(); ++i) {
-      if (rows[row][i].outcome != Outcome::Done) throw std::runtime_error(module.path + " did not leave SSA");
-      totals.at(i) += rows[row][i].nanoseconds;
-    }
-    table += fmt::format("{}\t{}\t{:.0f}\t{}\n", module.path, test::count_instructions(module.words).all,
-                         rows[row][0].nanoseconds, rows[row][0].peak_growth_kb);
+  write_first_tool(workload, rows);
+  fmt::print("{:<28} {:>9} {:>11} {:>14}\n", "time", "ms", "of -O", "of its passes");
+  for (std::size_t i = 0; i < tools.size(); ++i) {
+    const double time = total_time(workload, rows, i);
+    fmt::print("{:<28} {:>9.2f} {:>10.1f}% {:>13.1f}%\n", names.at(i), time / 1e6,
+               100 * time / total_time(workload, rows, 3), 100 * time / total_time(workload, rows, 2));
   }
-  if (!workload.tsv.empty()) test::write_bytes(workload.tsv, table);
-  fmt::print("{:<28} {:>9} {:>7}\n", "time", "ms", "of -O");
-  for (std::size_t i = 0; i < tools.size(); ++i)
-    fmt::print("{:<28} {:>9.2f} {:>6.1f}%\n", names.at(i), totals.at(i) / 1e6, 100 * totals.at(i) / totals.back());
 }
 
 void print_copies(const Workload& workload) {

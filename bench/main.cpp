@@ -21,7 +21,7 @@ Measures the files, or else the corpus, or else the shaders of examples/shaders.
   --own           Take examples/shaders even where there is a corpus
   --nacre-only    Do not run spirv-opt
   --rounds N      Go over the modules N times (default 5)
-  --tsv FILE      Write a row for each module of the section "optimize"
+  --tsv FILE      Write a row for each module of the section "optimize", "compile" or "from-ssa"
 
 Sections:
 )";

@@ -100,11 +100,12 @@ void print_worst(std::vector<Row> rows, std::string_view title, Badness badness)
 
 void write_rows(const std::vector<Row>& rows, const std::string& path) {
   std::string table =
-      "path\tinstructions\tcode_in\tnacre_ns\tnacre_code_out\tnacre_peak_growth_kb\tspirv_opt_ns\tspirv_opt_code_out\n";
+      "path\tinstructions\tcode_in\tnacre_ns\tnacre_code_out\tnacre_bytes_out\tnacre_peak_growth_kb\tspirv_opt_"
+      "ns\tspirv_opt_code_out\n";
   for (const Row& row : rows)
-    table += fmt::format("{}\t{}\t{}\t{:.0f}\t{}\t{}\t{:.0f}\t{}\n", row.path, row.input.all, row.input.in_functions,
-                         row.nacre.nanoseconds, row.nacre.instructions, row.nacre.peak_growth_kb, row.rival.nanoseconds,
-                         row.rival.instructions);
+    table += fmt::format("{}\t{}\t{}\t{:.0f}\t{}\t{}\t{}\t{:.0f}\t{}\n", row.path, row.input.all,
+                         row.input.in_functions, row.nacre.nanoseconds, row.nacre.instructions, row.nacre.bytes,
+                         row.nacre.peak_growth_kb, row.rival.nanoseconds, row.rival.instructions);
   test::write_bytes(path, table);
 }
 

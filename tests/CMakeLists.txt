@@ -36,6 +36,8 @@ endfunction()
 nacre_add_tests(unit GTest::gmock)
 nacre_add_tests(cli GTest::gmock)
 add_dependencies(nacre_cli_tests nacre_command)
+nacre_add_tests(threads)
+add_dependencies(nacre_threads_tests nacre_command)
 # A program that links a sanitized library needs the same flags, which no package would ask for.
 if(NACRE_BUILD_SHARED AND NACRE_INSTALL AND NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")
   nacre_add_tests(package GTest::gmock)
@@ -62,6 +64,9 @@ set_property(SOURCE generated/c_backend_test.cpp PROPERTY COMPILE_DEFINITIONS NA
 
 add_subdirectory(vulkan)
 nacre_add_tests(driver nacre_test_vulkan)
+
+add_subdirectory(fuzz/harness)
+nacre_add_tests(fuzz nacre_fuzz_harness)
 
 include(adoption/adoption.cmake)
 nacre_add_tests(lower nacre_test_vulkan)

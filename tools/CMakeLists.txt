@@ -30,5 +30,5 @@ option(NACRE_STATIC_COMMAND "Link the nacre command statically where that is pos
 include(CheckLinkerFlag)
 check_linker_flag(CXX "-static;LINKER:--gc-sections" NACRE_CAN_LINK_STATICALLY)
 if(NACRE_STATIC_COMMAND AND NACRE_CAN_LINK_STATICALLY)
-  target_link_options(nacre_command PRIVATE "$<$<NOT:$<CONFIG:Sanitize>>:-static;LINKER:--gc-sections>")
+  target_link_options(nacre_command PRIVATE "$<$<NOT:$<CONFIG:Sanitize,Threads>>:-static;LINKER:--gc-sections>")
 endif()

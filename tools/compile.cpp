@@ -21,8 +21,7 @@ constexpr std::string_view footer = R"(Examples:
   nacre compile --phi-webs-only --stats in.spv
   nacre compile --emit=spirv in.spv -o registers.spv)";
 
-void print_statistics(const Shader& shader, const RegisterStatistics& registers) {
-  const Statistics code = count_statistics(shader);
+void print_statistics(const Statistics& code, const RegisterStatistics& registers) {
   const double share = static_cast<double>(registers.uniform_registers) /
                        static_cast<double>(std::max<std::uint64_t>(registers.registers, 1));
   std::string table;
@@ -88,15 +87,16 @@ void run_compile(CommandLine& line, const PassRegistry& /*registry*/) {
   RegisterStatistics statistics;
   unwrap(compile(shader, options, run, stats ? &statistics : nullptr), input);
 
-  std::vector<std::uint32_t> words;
-  if (emit != "ir") words = unwrap(write_spirv(shader, {.phis = Phis::None}), input);
-  if (verifier) finish_verifying(*verifier, words.empty() ? shader : unwrap(read_spirv(words), input), input);
+  const Statistics counts = stats ? count_statistics(shader) : Statistics();
   if (emit == "ir") {
+    if (verifier) finish_verifying(*verifier, shader, input);
     write_file(output, color.applies_to(output) ? colorize(print_text(shader)) : print_text(shader));
   } else {
+    const std::vector<std::uint32_t> words = unwrap(write_spirv(std::move(shader), {.phis = Phis::None}), input);
+    if (verifier) finish_verifying(*verifier, unwrap(read_spirv(words), input), input);
     write_file(output, {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(words[0])});
   }
-  if (stats) print_statistics(shader, statistics);
+  if (stats) print_statistics(counts, statistics);
 }
 
 }  // namespace nacre::tool

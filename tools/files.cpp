@@ -89,7 +89,7 @@ std::string read_file(const std::string& path) {
   std::string bytes;
   for (std::size_t size = 0, expected = static_cast<std::size_t>(status.st_size);;) {
     if (std::max(size, expected) > limits::input_bytes)
-      throw Failure{path, Error("the input is larger than the limit of 1 GiB")};
+      throw Failure{path, Error("the input is larger than the limit of 256 MiB")};
     if (size == bytes.size())
       bytes.resize(
           std::min<std::size_t>(std::max({expected + 1, size * 2, std::size_t{4096}}), limits::input_bytes + 1));

@@ -141,12 +141,12 @@ class Opt {
     unwrap(pipeline_.run(shader, options), input);
     if (stats_) effect = {before, count_statistics(shader)};
 
-    std::vector<std::uint32_t> words;
-    if (emit_ != "ir") words = unwrap(write_spirv(shader), input);
-    if (original)
-      verify_output(*original, words.empty() ? shader : unwrap(read_spirv(words), input), pipeline_, verify_options_,
-                    input);
-    if (emit_ == "ir") return color_.applies_to(output_) ? colorize(print_text(shader)) : print_text(shader);
+    if (emit_ == "ir") {
+      if (original) verify_output(*original, shader, pipeline_, verify_options_, input);
+      return color_.applies_to(output_) ? colorize(print_text(shader)) : print_text(shader);
+    }
+    const std::vector<std::uint32_t> words = unwrap(write_spirv(std::move(shader)), input);
+    if (original) verify_output(*original, unwrap(read_spirv(words), input), pipeline_, verify_options_, input);
     limits_.check_id_bound(words, input);
     return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(words[0])};
   }

@@ -52,6 +52,17 @@ const T& analysis(Function function) {
   return *static_cast<const T*>(detail::find_or_compute(function, detail::analysis_kind<T>));
 }
 
+/// The same for an analysis of what is outside functions. It is made from a Shader, and its `depends` is
+/// Depends::Code.
+template <class T>
+const T& module_analysis(const Shader& shader) {
+  struct OfModule : T {
+    explicit OfModule(Function outside) : T(outside.shader()) {}
+  };
+  // The first section takes the times of all edits outside functions.
+  return analysis<OfModule>(Function(shader.section(Section::Capabilities)));
+}
+
 /// The name of a cached analysis that counts as fresh yet differs from a new one, or nothing.
 std::string_view find_stale_analysis(const Shader& shader);
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 
 #include "nacre/shader.hpp"
 
@@ -10,21 +11,24 @@ namespace nacre {
 
 class Builder {
  public:
-  explicit Builder(Cursor at) : cursor(at) {}
+  explicit Builder(Cursor at) : state_(State{.cursor = at, .location = {}, .marks = Mark::None}) {}
   /// Builds in front of `inst`, and hands on its source location, precision and exactness.
   static Builder replacing(Inst inst) {
-    Builder builder(Cursor::before(inst));
-    builder.location = inst.location();
-    builder.marks = inst.marks() & (Mark::RelaxedPrecision | Mark::NoContraction | Mark::NonUniform);
+    Builder builder(inst);
+    builder.take_state_from_model();
     return builder;
   }
+  /// The same, but it looks at `inst` only when it is first used, so an unused one costs nothing.
+  static Builder replacing_later(Inst inst) { return Builder(inst); }
 
-  Cursor cursor;
-  Value location;
+  // Each may be assigned to.
+
+  Cursor& cursor() { return state().cursor; }
+  Value& location() { return state().location; }
   /// Given to each new result that they can apply to.
-  Mark marks = Mark::None;
+  Mark& marks() { return state().marks; }
 
-  Shader& shader() const { return cursor.region.shader(); }
+  Shader& shader() const { return state_ ? state_->cursor.region.shader() : model_.shader(); }
 
   /// Any instruction. `type` is `{}` for one with no result.
   Inst emit(Op op, Type type, Values args);
@@ -123,7 +127,19 @@ class Builder {
   Inst exit(Value target, Values passed = {});
 
  private:
+  struct State {
+    Cursor cursor;
+    Value location;
+    Mark marks;
+  };
+
+  explicit Builder(Inst model) : model_(model) {}
+  State& state() { return state_ ? *state_ : take_state_from_model(); }
+  State& take_state_from_model();
   void end_region(Value target, Values passed);
+
+  Inst model_;
+  std::optional<State> state_;
 };
 
 }  // namespace nacre

@@ -42,6 +42,8 @@ inline DebugOp debug_op(Inst inst) {
 }
 /// Debug information describes values but does not use them: it never keeps one alive.
 inline bool is_debug_info(Inst inst) { return debug_op(inst) != DebugOp::NotDebugInfo; }
+/// Whether the shader imports a set of debug instructions.
+bool has_debug_info(const Shader& shader);
 
 /// The parts of a Location. Each is an interned instruction, or no value.
 struct LocationParts {

@@ -37,13 +37,14 @@ class ImageAccess : public Value {
   // Each of these is no value where the instruction has none.
 
   Value coord() const { return arg(1); }
-  Value depth_reference() const { return form().has_reference ? arg(2) : view(0); }
+  Value depth_reference() const { return form().has_reference ? arg(2) : Value(); }
   Value lod() const { return operand(ImageOperands::Lod); }
   Value bias() const { return operand(ImageOperands::Bias); }
   /// Along the screen's x (0) or y (1).
   Value gradient(std::uint32_t axis) const { return operand(ImageOperands::Grad, axis); }
   /// Constant or not.
   Value offset() const;
+  bool has_optional_operands() const { return mask() != 0; }
   /// A parameter of any optional operand.
   Value operand(ImageOperands which, std::uint32_t parameter = 0) const;
 
@@ -90,7 +91,7 @@ class ImageAccess : public Value {
       default: return {};
     }
   }
-  std::uint32_t mask() const { return literal_or_zero(form().mask_operand); }
+  std::uint32_t mask() const { return literal(form().mask_operand); }
   std::uint32_t position_of(ImageOperands which) const;
   void splice(ImageOperands which, Values parameters, bool is_present) const;
 };

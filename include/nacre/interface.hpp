@@ -40,8 +40,8 @@ std::vector<Value> stage_variables(const Shader& shader, StorageClass storage,
 Value add_global_variable(Shader& shader, StorageClass storage, Type type, std::string_view name = {});
 /// Adds each of `variables` to the entry points that use it and so must list it.
 void list_in_entry_points(Values variables);
-/// Takes `variables` out of entry points and debug information. The caller erases or replaces them.
-void unlist(Values variables);
+/// Call it after erasing variables or functions. It takes them out of entry points and debug information.
+void forget_erased_globals(const Shader& shader);
 
 /// How many locations an input or output of this type takes.
 std::uint64_t location_count(Type type);

@@ -23,7 +23,7 @@ inline bool has_ordering_operands(Inst access) {
   if (access.arg_count() == first) return false;
   const std::uint32_t mask = access.literal(first);
   const std::uint32_t second = first + (has_flag(mask, MemoryAccess::Aligned) ? 2 : 1);  // a copy's source
-  return (mask & ~harmless) != 0 || (access.literal_or_zero(second) & ~harmless) != 0;
+  return (mask & ~harmless) != 0 || (access.literal(second) & ~harmless) != 0;
 }
 
 }  // namespace nacre

@@ -28,6 +28,8 @@ struct OptimizeOptions {
   std::vector<std::string> skip = {};
   /// As in SimplifyOptions.
   bool fast_math = false;
+
+  bool operator==(const OptimizeOptions&) const = default;
 };
 
 /// The passes of -O. Throws an Error if `skip` names something that -O does not run.

@@ -21,7 +21,7 @@ void demote_uniform_registers(Shader& shader, std::uint32_t since);
 template <class Body>
 bool track_progress(Shader& shader, Body&& body) {
   const std::uint32_t before = shader.edit_count();
-  const bool had_uniform_registers = shader.may_have_uniform_registers();
+  const bool had_uniform_registers = shader.may_have(Op::UniformRegister);
   body();
   if (had_uniform_registers) [[unlikely]]
     detail::demote_uniform_registers(shader, before);
@@ -47,6 +47,8 @@ class PassArguments {
   /// Throws an Error that names an unknown option or an ill-typed value.
   void set(std::string_view name, std::string_view value);
 
+  /// Whether every option has its default.
+  bool empty() const { return values_.empty(); }
   bool flag(std::string_view name) const { return text(name) == "true"; }
   std::uint32_t number(std::string_view name) const;
   std::string_view text(std::string_view name) const;

@@ -46,7 +46,7 @@ class RegisterAccess : public Value {
   explicit RegisterAccess(Inst inst) : Value(inst) {}
 
   Register reg() const { return Register(arg(0)); }
-  std::uint32_t base() const { return literal_or_zero(base_operand()); }
+  std::uint32_t base() const { return literal(base_operand()); }
   /// The dynamic index, or no value.
   Value index() const { return arg_count() > base_operand() + 1 ? arg(base_operand() + 1) : view(0); }
   RegisterPlace place() const { return {reg(), base(), index()}; }

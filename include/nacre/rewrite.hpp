@@ -26,9 +26,18 @@ inline Inst successor(Inst inst) {
 
 template <class Filter, class Visit>
 void visit_older_than(Id first_new, Function function, Filter&& filter, Visit&& visit) {
-  for (Inst inst = function.body().first(); inst;) {
-    const Inst next = successor(inst);
-    if (inst.id() < first_new && !inst.is_removed() && filter(inst)) visit(inst);
+  for (Inst inst = function.body().first();;) {
+    // One test sets aside all that is not simply followed by the next instruction.
+    Inst next = inst.next();
+    if (inst.has(Trait::Construct, Trait::Terminator, Trait::Internal)) [[unlikely]] {
+      if (!inst) return;
+      next = successor(inst);
+      if (inst.is_removed()) {
+        inst = next;
+        continue;
+      }
+    }
+    if (inst.id() < first_new && filter(inst)) visit(inst);
     inst = next;
   }
 }
@@ -44,7 +53,7 @@ void for_each_instruction(Function function, Visit&& visit) {
 }
 
 /// Calls `callback(builder, inst)` as for_each_instruction() does, in every function, for each
-/// instruction that `filter(inst)` accepts. The builder is Builder::replacing(inst). Returns whether
+/// instruction that `filter(inst)` accepts. The builder is Builder::replacing_later(inst). Returns whether
 /// the shader changed.
 template <class Filter, class Callback>
 bool instructions_pass(Shader& shader, Filter&& filter, Callback&& callback) {
@@ -52,7 +61,7 @@ bool instructions_pass(Shader& shader, Filter&& filter, Callback&& callback) {
     const Id first_new = shader.id_bound();
     for (const Function function : shader.functions()) {
       detail::visit_older_than(first_new, function, filter, [&](Inst inst) {
-        Builder builder = Builder::replacing(inst);
+        Builder builder = Builder::replacing_later(inst);
         callback(builder, inst);
       });
     }
@@ -97,7 +106,7 @@ bool lower_instructions(Shader& shader, Filter&& filter, Lower&& lower) {
   return track_progress(shader, [&] {
     Leftovers leftovers;
     instructions_pass(shader, filter, [&](Builder& builder, Inst inst) {
-      if (inst.next()) builder.cursor = Cursor::after(inst);
+      if (inst.next()) builder.cursor() = Cursor::after(inst);
       const Id first_new = shader.id_bound();
       detail::finish_lowering(inst, lower(builder, inst), first_new, leftovers);
     });

@@ -20,7 +20,7 @@ namespace limits {
 inline constexpr std::uint32_t nesting = 1023;
 inline constexpr std::uint32_t type_depth = 512;
 inline constexpr std::uint32_t id_bound = 1U << 26U;
-inline constexpr std::uint32_t input_bytes = 1U << 30U;
+inline constexpr std::uint32_t input_bytes = 1U << 28U;
 }  // namespace limits
 
 /// The lists of a shader, in SPIR-V's order.
@@ -60,7 +60,9 @@ class Shader {
   std::uint32_t generator() const { return storage_->generator; }
   void set_generator(std::uint32_t tool);
 
-  Region section(Section which) const { return Region(at(2 + 2 * static_cast<Id>(which))); }
+  Region section(Section which) const {
+    return Region(at(detail::Storage::first_section + 2 * static_cast<Id>(which)));
+  }
   Region globals() const { return section(Section::Globals); }
   Chain<Function> functions() const { return Chain<Function>(section(Section::Functions).first()); }
   /// EntryPoint instructions: execution model, function, name, interface variables.
@@ -72,12 +74,9 @@ class Shader {
 
   /// Every id is below this.
   Id id_bound() const { return storage_->nodes.size(); }
-  Value at(Id id) const { return {storage_.get(), id}; }
+  Value at(Id id) const { return Value(storage_->nodes[id]); }
   /// The number of edits so far. A pass made progress exactly when this has risen.
   std::uint32_t edit_count() const { return storage_->clock; }
-  /// False for a shader that has never had a register, which spares a search for them.
-  bool may_have_registers() const { return storage_->has_made_registers; }
-  bool may_have_uniform_registers() const { return storage_->has_made_uniform_registers; }
   /// False if no function holds any of these operations, which lets a pass skip its walk. It is
   /// exact for Nacre's own operations, calls, variables and memory accesses.
   template <std::same_as<Op>... Ops>
@@ -85,13 +84,13 @@ class Shader {
     return ((storage_->count_of(ops) != 0) || ...);
   }
   /// Makes room for about this many more nodes.
-  void reserve(std::size_t nodes) { storage_->nodes.reserve(id_bound() + nodes); }
+  void reserve(std::size_t nodes);
 
   // Interned entities. Asking for one is not an edit.
 
   Value literal(std::uint32_t word) const {
-    const Id cached = word < detail::Storage::cached_literals ? storage_->literals[word] : 0;
-    return cached != 0 ? at(cached) : add_literal(word);
+    return word < detail::shared_literals ? Value(detail::shared_node(detail::first_literal + word))
+                                          : intern_literal(word);
   }
   template <class Enum>
   requires std::is_enum_v<Enum> Value literal(Enum enumerant)
@@ -128,11 +127,19 @@ class Shader {
 
   /// An instruction that is in no region yet. A construct starts with no regions.
   Inst make(Op op, Type type, Values args) const {
-    const Inst inst = at(storage_->allocate(op, type.id(), args.size()));
-    Id* operand = storage_->args_of(inst.node());
-    for (const Value arg : args) *operand++ = arg.id();
-    if (inst.has(Trait::Construct, Trait::Type, Trait::Register)) [[unlikely]]
-      complete(inst);
+    if (has_trait(op, Trait::Construct, Trait::Type)) [[unlikely]]
+      return make_construct_or_type(op, type, args);
+    return with_args(storage_->allocate(op, type.node_, args.size()), args);
+  }
+  /// The same as make() and then move_to().
+  Inst make_at(Cursor cursor, Op op, Type type, Values args) const {
+    if (has_trait(op, Trait::Construct, Trait::Type) || cursor.region.is_global()) [[unlikely]]
+      return make_and_move(cursor, op, type, args);
+    detail::Storage& storage = *storage_;
+    const Inst inst = with_args(storage.allocate(op, type.node_, args.size()), args);
+    detail::Storage::link(inst.node(), inst.node(), cursor.region.node(), cursor.following.node_);
+    ++storage.count_of(op);
+    storage.count_edit(cursor.region.node_, has_trait(op, Trait::Terminator));
     return inst;
   }
   /// A Constant or SpecConstant with an identity of its own, in no section yet.
@@ -148,9 +155,15 @@ class Shader {
   detail::AnalysisCache& analysis_cache() const;
 
  private:
-  Value add_literal(std::uint32_t word) const;
+  Value intern_literal(std::uint32_t word) const;
   Value intern_node(Op op, Type type, Values args, std::uint64_t bits, Value notes) const;
-  void complete(Inst inst) const;
+  Inst make_construct_or_type(Op op, Type type, Values args) const;
+  Inst make_and_move(Cursor cursor, Op op, Type type, Values args) const;
+  static Value with_args(detail::Node* node, Values args) {
+    detail::Node** operand = node->args;
+    for (const Value arg : args) *operand++ = arg.node_;
+    return Value(node);
+  }
 
   std::unique_ptr<detail::Storage> storage_;
   mutable std::shared_ptr<detail::AnalysisCache> analyses_;

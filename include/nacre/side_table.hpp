@@ -7,7 +7,7 @@
 
 namespace nacre {
 
-/// A plain record for every node of a shader, all zero bits at first. It grows with the shader,
+/// A plain record for every node of a shader, all zeros at first. It grows with the shader,
 /// which moves the records. Make one per pass, not one per function.
 template <class T>
 class SideTable {
@@ -22,7 +22,7 @@ class SideTable {
   T get(Value value) const { return value.id() < records_.size() ? records_[value.id()] : T{}; }
 
  private:
-  [[gnu::noinline]] void grow(Id id) { records_.extend_with_zeros(id + 1 + id / 8 - records_.size()); }
+  [[gnu::noinline]] void grow(Id id) { records_.extend_with_zeros(id + 1 + id / 4 - records_.size()); }
 
   detail::PodVector<T> records_;
 };

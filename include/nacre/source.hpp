@@ -35,6 +35,8 @@ struct Source {
   /// Where one lane comes from, through any number of those and through vectors made of parts.
   static Source of_lane(Value value, std::uint32_t lane);
 
+  /// For one lane of a lanewise operation: where that lane of operand `index` comes from.
+  Source operand(std::uint32_t index) const { return of_lane(base.arg(index), swizzle[0]); }
   /// The same lanes and signs, in terms of `inner`, which is what `base` stands for.
   Source through(const Source& inner) const;
   bool is_swizzled() const;

@@ -18,6 +18,7 @@ struct SpecValue {
 
   /// Splits "ID=VALUE" or "NAME=VALUE". Throws an Error if there is no '='.
   static SpecValue parse(std::string_view assignment);
+  bool operator==(const SpecValue&) const = default;
 };
 
 struct SpecBits {

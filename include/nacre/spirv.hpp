@@ -26,5 +26,7 @@ struct WriteOptions {
 
 /// Writes a module with dense ids, in this machine's byte order. Equal shaders give equal words.
 Result<std::vector<std::uint32_t>> write_spirv(const Shader& shader, const WriteOptions& options = {});
+/// The same, but it may use the shader up, which for register form halves the memory.
+Result<std::vector<std::uint32_t>> write_spirv(Shader&& shader, const WriteOptions& options = {});
 
 }  // namespace nacre

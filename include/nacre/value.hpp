@@ -1,7 +1,7 @@
 // Views of the IR: Value, and its special cases Type, Region and Function.
 //
-// A view is a shader and an index, two words that are passed by value. It stays good while the
-// shader grows. Every edit goes through a view, and is counted there: that is where a pass's
+// A view is one pointer, and is passed by value. It stays good for as long as its shader
+// lives. Every edit goes through a view, and is counted there: that is where a pass's
 // progress and the life of cached analyses come from.
 #pragma once
 
@@ -41,13 +41,20 @@ constexpr Mark operator~(Mark a) { return static_cast<Mark>(~static_cast<int>(a)
 /// are SPIR-V's, in its order, without the result type and id.
 class Value {
  public:
-  Value() : Value(nullptr, 0) {}
-  Value(detail::Storage* storage, Id id) : storage_(storage), id_(id) {}
+  /// No value. Every question about it but shader() has an empty answer.
+  Value() : node_(detail::no_node()) {}
+  explicit Value(detail::Node* record) : node_(record) {}
 
-  explicit operator bool() const { return id_ != 0; }
-  friend bool operator==(Value a, Value b) { return a.id_ == b.id_; }
-  Id id() const { return id_; }
-  Shader& shader() const { return *storage_->owner; }
+  explicit operator bool() const { return id() != 0; }
+  friend bool operator==(Value a, Value b) { return a.node_ == b.node_; }
+  /// Rises in the order that values are made, and is the same in a copy of the shader.
+  Id id() const { return node().id; }
+  /// Throws an Error for no value, and for a small literal, which belongs to every shader at once.
+  Shader& shader() const {
+    if (id() < detail::shared_count) [[unlikely]]
+      detail::fail_to_find_shader();
+    return *storage().owner;
+  }
 
   Op op() const { return node().op; }
   template <std::same_as<Op>... Ops>
@@ -57,11 +64,14 @@ class Value {
   }
   template <std::same_as<Trait>... Traits>
   bool has(Traits... traits) const {
-    return has_trait(op(), traits...);
+    return (node().traits & (detail::bit(traits) | ...)) != 0;
   }
   Type type() const;
   std::uint32_t arg_count() const { return node().count; }
-  Value arg(std::uint32_t index) const { return view(storage_->read(storage_->args_of(node())[index])); }
+  /// No value if there is no such operand.
+  Value arg(std::uint32_t index) const {
+    return index < arg_count() ? Value(detail::read(node().args[index])) : Value();
+  }
   /// The operands from `first` on.
   Operands args(std::uint32_t first = 0) const;
 
@@ -70,16 +80,18 @@ class Value {
   /// A constant whose value is known now: neither undefined nor open to specialisation.
   bool is_constant() const { return is(Op::Constant, Op::ConstantComposite, Op::ConstantNull); }
   /// The bits of a scalar constant or a literal, or a specialisation constant's default, zero-extended.
-  std::uint64_t bits() const { return node().args[2] | std::uint64_t{node().args[3]} << 32U; }
-  /// Operand `index`, which is a literal, as a number or an enumerant.
+  std::uint64_t bits() const { return arg_count() == 0 ? node().bits : 0; }
+  /// Operand `index`, which is a literal, as a number or an enumerant. Zero if it is absent.
   template <class T = std::uint32_t>
   T literal(std::uint32_t index) const {
-    return static_cast<T>(storage_->nodes[storage_->args_of(node())[index]].args[2]);  // a literal never forwards
+    return static_cast<T>(index < arg_count() ? Value(node().args[index]).bits() : 0);  // a literal never forwards
   }
-  /// As literal(), or zero where that optional operand is absent.
-  std::uint32_t literal_or_zero(std::uint32_t index) const { return index < arg_count() ? literal(index) : 0; }
-  /// The characters of a Text operand or a name note. Good until the next text is added.
-  std::string_view text() const { return {storage_->chars.data() + node().args[2], node().args[3]}; }
+  /// The characters of a Text operand or a name note.
+  std::string_view text() const {
+    if (!is(Op::Text, Op::Name, Op::MemberName)) return {};
+    const std::uint32_t* length = tail(arg_count());
+    return {reinterpret_cast<const char*>(length + 1), *length};
+  }
 
   // Marks, names, decorations and source locations.
 
@@ -87,16 +99,16 @@ class Value {
   bool has(Mark mark) const { return (marks() & mark) != Mark::None; }
   /// Names and decorations. Each is a SPIR-V annotation without its target operand.
   Chain<Value> notes() const;
-  Value first_note() const { return view(node().notes); }
+  Value first_note() const { return node().notes != 0 ? view(node().notes) : Value(); }
   /// Whether there is a decoration, marks aside.
   bool is_decorated() const { return (node().flags & detail::Decorated) != 0; }
   std::string_view name() const;
   /// The first Name note, or no value. Unlike name(), it tells an empty name from none.
   Value name_note() const;
   /// The note that holds a decoration, or no value. Its parameters start at operand 1.
-  Value decoration(Decoration kind) const { return is_decorated() ? find_decoration(kind) : view(0); }
+  Value decoration(Decoration kind) const { return is_decorated() ? find_decoration(kind) : Value(); }
   /// A Location (see nacre/debug_info.hpp), or no value.
-  Value location() const { return view(has(Trait::Type) ? 0 : node().extra); }
+  Value location() const { return (node().flags & detail::Located) != 0 ? view(node().extra) : Value(); }
 
   // Position.
 
@@ -106,13 +118,13 @@ class Value {
   /// Whether it has been erased or replaced.
   bool is_removed() const { return is(Op::Erased, Op::Forward); }
   /// What now stands for this value: itself unless it has been replaced.
-  Value current() const { return is(Op::Forward) ? view(storage_->resolve(id_)) : *this; }
+  Value current() const { return is(Op::Forward) ? Value(detail::resolve(node_)) : *this; }
   /// The region of an instruction, the construct or function of a region, the target of a phi.
-  Value owner() const { return view(node().parent); }
+  Value owner() const { return Value(node().parent); }
   Region parent() const;
   Function function() const;
-  Value next() const { return view(node().next); }
-  Value prev() const { return view(node().prev); }
+  Value next() const { return Value(node().next); }
+  Value prev() const { return Value(node().prev); }
 
   // Constructs and other targets. An exit jumps to a construct's end or to a region's start, and
   // gives each phi of that target a value.
@@ -126,7 +138,7 @@ class Value {
   Operands phis() const;
   std::uint32_t phi_count() const { return links().arg_count(); }
   Value phi(std::uint32_t index) const { return links().arg(index); }
-  std::uint32_t phi_index() const { return node().args[2]; }
+  std::uint32_t phi_index() const { return *tail(1); }
   /// An exit's target.
   Value target() const { return arg(0); }
   /// What an exit passes to phi `index` of its target.
@@ -140,8 +152,17 @@ class Value {
   /// Turns an instruction into another with the same result, or a construct into another kind.
   void rewrite(Op new_op, Values values) const;
   void set_type(Type new_type) const;
-  void set_marks(Mark new_marks) const;
-  void set_location(Value new_location) const;
+  void set_marks(Mark new_marks) const {
+    if (marks() == new_marks) return;
+    node().marks = static_cast<std::uint8_t>(new_marks);
+    count_edit();
+  }
+  void set_location(Value new_location) const {
+    assert(!has(Trait::Type));
+    if (std::exchange(node().extra, new_location.id()) == new_location.id()) return;
+    node().flags |= detail::Located;
+    count_edit();
+  }
   /// Replaces all notes by a list from Shader::make_note. Lists never change, so values share them.
   void set_notes(Value first) const;
   void set_name(std::string_view new_name) const;
@@ -165,23 +186,27 @@ class Value {
   void remove_dead_phis(Values exits) const;
 
  protected:
-  detail::Node& node() const { return storage_->nodes[id_]; }
-  Value view(Id id) const { return {storage_, id}; }
-  Value links() const { return view(id_ + 1); }
-  detail::Storage* storage() const { return storage_; }
+  detail::Node& node() const { return *node_; }
+  Value view(Id other) const { return Value(storage().nodes[other]); }
+  Value links() const { return Value(node_->links()); }
+  detail::Storage& storage() const { return detail::Storage::of(node_); }
 
  private:
   friend class Operands;
   friend class Shader;
   friend class Type;
+  friend void move_range(Value first, Value end, Cursor cursor);
 
+  std::uint32_t* tail(std::uint32_t operands) const {
+    auto* after_node = reinterpret_cast<std::byte*>(node_ + 1);
+    return reinterpret_cast<std::uint32_t*>(after_node + detail::Storage::operand_bytes(operands));
+  }
   Value find_decoration(Decoration kind) const;
   void count_edit(bool structural = false) const;
   void resize_args(std::uint32_t count) const;
   void summarize_type() const;
 
-  detail::Storage* storage_;
-  Id id_;
+  detail::Node* node_;
 };
 
 /// A Value that is known to be an instruction.
@@ -208,13 +233,13 @@ class Values {
   std::uint32_t count_ = 0;
 };
 
-/// The operands of a value, or the phis of a target.
+/// The operands of a value, or the phis of a target. A loop over them may not add or remove any.
 class Operands {
  public:
   class Iterator {
    public:
-    Iterator(Value user, std::uint32_t index) : user_(user), index_(index) {}
-    Value operator*() const { return user_.arg(index_); }
+    Iterator(detail::Node** args, std::size_t index) : args_(args), index_(index) {}
+    Value operator*() const { return Value(detail::read(args_[index_])); }
     Iterator& operator++() {
       ++index_;
       return *this;
@@ -222,13 +247,13 @@ class Operands {
     bool operator!=(const Iterator& end) const { return index_ < end.index_; }
 
    private:
-    Value user_;
-    std::uint32_t index_;
+    detail::Node** args_;
+    std::size_t index_;
   };
 
   Operands(Value user, std::uint32_t first) : user_(user), first_(first) {}
-  Iterator begin() const { return {user_, first_}; }
-  Iterator end() const { return {user_, user_.arg_count()}; }
+  Iterator begin() const { return {user_.node().args, first_}; }
+  Iterator end() const { return {nullptr, user_.arg_count()}; }
 
  private:
   Value user_;
@@ -305,11 +330,17 @@ class Type : public Value {
     return arg(1).is(Op::Constant) && arg(1).bits() >> 32U == 0 ? static_cast<std::uint32_t>(arg(1).bits()) : 0;
   }
   /// The type of member, element, column or lane `index`, or no type.
-  Type element(std::uint64_t index = 0) const;
+  Type element(std::uint64_t index = 0) const {
+    if (is_struct()) return Type(index < arg_count() ? arg(static_cast<std::uint32_t>(index)) : Value());
+    // Every type whose parts are alike names their type first. Images do so too, but have no parts.
+    const bool has_parts =
+        has(Trait::Type) && arg(0).has(Trait::Type) && !is(Op::TypeImage, Op::TypeSampledImage, Op::TypeFunction);
+    return Type(has_parts ? arg(0) : Value());
+  }
 
   StorageClass storage_class() const { return literal<StorageClass>(0); }
   /// What a pointer points to. An untyped pointer, or any other type, gives no type.
-  Type pointee() const { return Type(is(Op::TypePointer) ? arg(1) : view(0)); }
+  Type pointee() const { return Type(is(Op::TypePointer) ? arg(1) : Value()); }
 
   /// The note that holds a struct member's decoration, or no value. Its parameters start at operand 2.
   Value member_decoration(std::uint32_t member, Decoration kind) const;
@@ -360,11 +391,11 @@ class Function : public Value {
 
   /// Rises with each edit to the function.
   std::uint32_t code_version() const {
-    const std::uint32_t own = storage()->state_of(id()).code_edited;
-    return own > storage()->global_replaced ? own : storage()->global_replaced;
+    const std::uint32_t own = node().links()->extra;
+    return own > storage().global_replaced ? own : storage().global_replaced;
   }
   /// Rises with each edit to its constructs, regions and terminators.
-  std::uint32_t structure_version() const { return storage()->state_of(id()).structure_edited; }
+  std::uint32_t structure_version() const { return node().links()->notes; }
 };
 
 /// A place between instructions. It stays in front of the instruction that follows it, so what is
@@ -382,7 +413,7 @@ struct Cursor {
   }
 };
 
-inline Type Value::type() const { return Type(view(node().type)); }
+inline Type Value::type() const { return Type(Value(node().type)); }
 inline Operands Value::args(std::uint32_t first) const { return {*this, first}; }
 inline Operands Value::phis() const { return {links(), 0}; }
 inline Chain<Value> Value::notes() const { return Chain<Value>(first_note()); }

@@ -48,6 +48,8 @@ void Dominance::Order::index() {
     first_id = std::min(first_id, slot.node);
     last_id = std::max(last_id, slot.node);
   }
+  // With the constants in the table too, no operand takes the slower way.
+  if (last_id < slots.size() * most_ids_per_position / 4) first_id = 0;
   if (last_id - first_id < slots.size() * most_ids_per_position) dense.resize(last_id - first_id + 1);
   for (Position where = 1; where < bound; ++where) {
     const Id node = slots[where].node;

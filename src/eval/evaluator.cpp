@@ -67,8 +67,8 @@ FloatControls FloatControls::of(const Shader& shader, Value entry_function) {
   for (const Inst mode : shader.section(Section::ExecutionModes)) {
     if (entry_function && mode.arg(0) != entry_function) continue;
     const auto kind = mode.literal<ExecutionMode>(1);
-    if (kind == ExecutionMode::DenormFlushToZero) controls.flushed_widths |= mode.literal_or_zero(2) & 0x70U;
-    if (kind == ExecutionMode::RoundingModeRTZ) controls.truncated_widths |= mode.literal_or_zero(2) & 0x70U;
+    if (kind == ExecutionMode::DenormFlushToZero) controls.flushed_widths |= mode.literal(2) & 0x70U;
+    if (kind == ExecutionMode::RoundingModeRTZ) controls.truncated_widths |= mode.literal(2) & 0x70U;
   }
   return controls;
 }

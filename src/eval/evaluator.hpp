@@ -10,13 +10,13 @@
 #include <optional>
 
 #include "eval/float_format.hpp"
-#include "nacre/shader.hpp"
+#include "ir/signatures.hpp"
 
 namespace nacre::eval {
 
 using Lane = std::uint64_t;
 
-inline constexpr std::uint32_t max_args = 4;
+inline constexpr std::uint32_t max_args = Signature::max_args;
 /// The most lanes in an operand or a result.
 inline constexpr std::uint32_t max_lanes = 32;
 
@@ -33,39 +33,22 @@ struct FloatControls {
   }
 };
 
-enum class Scalar : std::uint8_t { None, Bool, Int, Float };
+using nacre::Scalar;
+using nacre::Shape;
 
-/// A scalar, vector or matrix type. The pair that IAddCarry or FrexpStruct gives has two columns.
-struct Shape {
-  Scalar scalar = Scalar::None;
-  std::uint8_t width = 0;
-  std::uint8_t rows = 0;
-  std::uint8_t columns = 0;
-
-  /// Scalar::None for any other type, such as a cooperative matrix or a float that is not IEEE's.
-  static Shape of(Type type);
-  std::uint32_t lanes() const { return std::uint32_t{rows} * columns; }
-  bool operator==(const Shape&) const = default;
-};
+/// The shape of a type that the evaluator computes with. Scalar::None for any other, such as a long
+/// vector or a float that is not IEEE's.
+Shape shape_of(Type type);
 
 /// An operation whose operands are known to suit it.
-struct Operation {
+struct Operation : Signature {
   enum class Form : std::uint8_t { IntegerLanes, FloatLanes, Whole };
 
-  Op op;
   Form form;
   Mark marks;
-  std::uint8_t arg_count;
-  /// The width of a pair's second member.
-  std::uint8_t second_width;
-  Shape result;
-  std::array<Shape, max_args> args;
   /// Of the first operand and of the result, where they are floats.
   FloatFormat input;
   FloatFormat output;
-
-  /// Whether each lane of the result depends only on that lane of each operand, or on a scalar operand.
-  bool is_lanewise() const { return form != Form::Whole; }
 };
 
 /// No value for an operation that the evaluator lacks, or whose types do not suit it.

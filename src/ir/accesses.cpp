@@ -101,7 +101,7 @@ std::vector<Inst> expand_to_loads_and_stores(Inst inst) {
   if (!inst.is(Op::Modf, Op::Frexp) || !inst.arg(1).type().pointee()) return {inst};
   const Value target = inst.arg(1);
   inst.set_arg(1, builder.variable(target.type().pointee()));
-  builder.cursor = Cursor::after(inst);
+  builder.cursor() = Cursor::after(inst);
   return {MemoryOperands::required_for(target).store(builder, target, builder.load(inst.arg(1)))};
 }
 

@@ -64,11 +64,16 @@ bool step_to_origin(Value& whole, std::optional<std::uint32_t>& index) {
 
 }  // namespace
 
+Builder::State& Builder::take_state_from_model() {
+  constexpr Mark handed_on = Mark::RelaxedPrecision | Mark::NoContraction | Mark::NonUniform;
+  return state_.emplace(State{Cursor::before(model_), model_.location(), model_.marks() & handed_on});
+}
+
 Inst Builder::emit(Op op, Type type, Values args) {
-  const Inst inst = shader().make(op, type, args);
-  if (location) inst.set_location(location);
-  if (marks != Mark::None) inst.set_marks(marks & marks_that_apply(inst));
-  inst.move_to(cursor);
+  const State& own = state();
+  const Inst inst = shader().make_at(own.cursor, op, type, args);
+  if (own.location) inst.set_location(own.location);
+  if (own.marks != Mark::None) inst.set_marks(own.marks & marks_that_apply(inst));
   return inst;
 }
 
@@ -165,24 +170,24 @@ Value Builder::call(Function callee, Values args) {
 
 Inst Builder::begin_if(Value condition) {
   const Inst branch = begin_construct(Op::If, {condition}, 2);
-  cursor = Cursor::at_end(branch.first_region());
+  cursor() = Cursor::at_end(branch.first_region());
   return branch;
 }
 
 void Builder::begin_else(Inst branch, Values yielded) {
   end_region(branch, yielded);
-  cursor = Cursor::at_end(branch.last_region());
+  cursor() = Cursor::at_end(branch.last_region());
 }
 
 void Builder::end_if(Inst branch, Values yielded) {
   end_region(branch, yielded);
-  cursor = Cursor::after(branch);
+  cursor() = Cursor::after(branch);
 }
 
 Inst Builder::begin_loop(Values first_values) {
   const Inst loop = begin_construct(Op::Loop, {}, 1);
   for (const Value first : first_values) loop.first_region().add_phi(first.type(), first);
-  cursor = Cursor::at_end(loop.first_region());
+  cursor() = Cursor::at_end(loop.first_region());
   return loop;
 }
 
@@ -192,11 +197,11 @@ void Builder::break_if(Inst loop, Value condition, Values results) {
 
 void Builder::end_loop(Inst loop, Values next_values) {
   end_region(loop.first_region(), next_values);
-  cursor = Cursor::after(loop);
+  cursor() = Cursor::after(loop);
 }
 
 void Builder::end_region(Value target, Values passed) {
-  if (cursor.region.last().has(Trait::Terminator)) return;
+  if (cursor().region.last().has(Trait::Terminator)) return;
   while (target.phi_count() < passed.size()) target.add_phi(passed[target.phi_count()].type());
   exit(target, passed);
 }

@@ -10,12 +10,13 @@ Inst Cloner::clone(Inst original, Cursor cursor) {
   const Type type(is_foreign_ ? lookup(original.type()) : original.type());
   const std::uint32_t first = args_.size();
   for (const Value arg : original.args()) args_.push_back(lookup(arg));
-  const Inst copy = original.is(Op::Constant, Op::SpecConstant)
-                        ? target_.make_scalar(original.op(), type, original.bits())
-                        : target_.make(original.op(), type, {args_.data() + first, original.arg_count()});
+  const Values args(args_.data() + first, original.arg_count());
+  const bool is_scalar = original.is(Op::Constant, Op::SpecConstant);
+  const Inst copy = is_scalar ? target_.make_scalar(original.op(), type, original.bits())
+                              : target_.make_at(cursor, original.op(), type, args);
   args_.truncate(first);
+  if (is_scalar) copy.move_to(cursor);
   clone_attributes(original, copy);
-  copy.move_to(cursor);
   map(original, copy);
   if (!original.has(Trait::Construct)) return copy;
 
@@ -81,8 +82,7 @@ Value Cloner::import_notes(Value first) {
     const Value note = notes.back();
     const std::uint32_t first_arg = args_.size();
     for (const Value arg : note.args()) args_.push_back(lookup(arg));
-    rest = target_.make_note(note.op(), {args_.data() + first_arg, note.arg_count()}, rest,
-                             note.is(Op::Name, Op::MemberName) ? note.text() : "");
+    rest = target_.make_note(note.op(), {args_.data() + first_arg, note.arg_count()}, rest, note.text());
     args_.truncate(first_arg);
   }
   return rest;

@@ -23,14 +23,6 @@ std::vector<Inst> exits_to(Value target) {
   return exits;
 }
 
-void move_range(Inst first, Inst end, Cursor cursor) {
-  for (Inst inst = first; inst != end;) {
-    const Inst next = inst.next();
-    inst.move_to(cursor);
-    inst = next;
-  }
-}
-
 Inst gather_exits(Region region, Value target) {
   Builder builder(Cursor::at_start(region));
   const Inst block = builder.begin_construct(Op::Block, {}, 1);
@@ -47,7 +39,7 @@ Inst gather_exits(Region region, Value target) {
     values.push_back(block.add_phi(phi.type()));
     values.back().set_marks(phi.marks());
   }
-  builder.cursor = Cursor::after(block);
+  builder.cursor() = Cursor::after(block);
   return builder.exit(target, values);
 }
 

@@ -26,13 +26,21 @@ DebugOp debug_op_of_ext_inst(Inst inst) {
   return is_debug ? inst.literal<DebugOp>(1) : DebugOp::NotDebugInfo;
 }
 
+bool has_debug_info(const Shader& shader) {
+  for (const Inst import : shader.section(Section::Imports)) {
+    const InstructionSet set = instruction_set(import.arg(0).text());
+    if (set == InstructionSet::ShaderDebugInfo || set == InstructionSet::OpenClDebugInfo) return true;
+  }
+  return false;
+}
+
 LocationParts location_parts(Value location) {
   if (!location) return {};
   return {.line = location.arg(0), .scope = location.arg(1), .debug_line = location.arg(2)};
 }
 
 Value make_location(const Shader& shader, const LocationParts& parts) {
-  if (!parts.line && !parts.scope && !parts.debug_line) return shader.at(0);
+  if (!parts.line && !parts.scope && !parts.debug_line) return {};
   return shader.intern(Op::Location, {}, {parts.line, parts.scope, parts.debug_line});
 }
 

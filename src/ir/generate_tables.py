@@ -222,7 +222,7 @@ def opcode_map(name: str, ops: list[Op], glsl: bool) -> str:
 
 def private_tables(ops: list[Op], kinds: list[Json], debug_set: Json) -> str:
     tables = Tables(kinds)
-    out = BANNER + array("constexpr OpShape op_shapes", [op_row(op, tables) for op in ops])
+    out = BANNER + array("constexpr OpShape shapes", [op_row(op, tables) for op in ops])
     out += opcode_map("core_ops", ops, False) + opcode_map("glsl_ops", ops, True)
     spellings = sorted((op_text(op, name), i) for i, op in enumerate(ops) for name in op.names)
     if len(dict(spellings)) != len(set(spellings)):

@@ -34,17 +34,17 @@ struct Enumerant {
   OperandList parameters;
 };
 
+}  // namespace
+
 #include "ir/tables.inc"
 
-// In the order of their bits.
-constexpr std::array mark_decorations = {Decoration::RelaxedPrecision, Decoration::NoContraction,
-                                         Decoration::NonUniform, Decoration::NoSignedWrap, Decoration::NoUnsignedWrap};
+namespace {
 
 std::string_view pooled_name(std::size_t offset) { return &name_pool[offset]; }
 
-const KindShape& shape_of(Kind kind) { return kind_shapes[static_cast<unsigned>(kind)]; }
+constexpr const KindShape& shape_of(Kind kind) { return kind_shapes[static_cast<unsigned>(kind)]; }
 
-std::span<const Enumerant> enumerants_of(Kind kind) {
+constexpr std::span<const Enumerant> enumerants_of(Kind kind) {
   return {&enumerants[shape_of(kind).first_enumerant], shape_of(kind).enumerant_count};
 }
 
@@ -59,8 +59,23 @@ const Enumerant* find_enumerant(Kind kind, std::uint32_t value) {
 
 }  // namespace
 
-const OpShape* const shapes = op_shapes;
 constinit const std::span<const std::uint16_t> ops_by_opcode = core_ops;
+
+constinit const std::array<std::uint8_t, 64> decoration_literal_counts = [] {
+  std::array<std::uint8_t, 64> counts = {};
+  counts.fill(255);
+  for (const Enumerant& decoration : enumerants_of(Kind::Decoration)) {
+    const std::span parameters(&operand_pool[decoration.parameters.first], decoration.parameters.count);
+    const bool is_plain = std::ranges::all_of(parameters, [](Operand parameter) {
+      const bool is_number = parameter.kind == Kind::Integer ||
+                             (parameter.kind > Kind::ExtOpcode && !shape_of(parameter.kind).takes_parameters);
+      return is_number && parameter.quantifier == Quantifier::One;
+    });
+    if (is_plain && decoration.value < counts.size())
+      counts.at(decoration.value) = static_cast<std::uint8_t>(parameters.size());
+  }
+  return counts;
+}();
 
 Op glsl_op(std::uint32_t opcode) { return opcode < std::size(glsl_ops) ? Op{glsl_ops[opcode]} : Op::None; }
 
@@ -106,14 +121,6 @@ Section section_for(Op op) {
     default: return Section::Globals;
   }
 }
-
-Mark mark_for(Decoration decoration) {
-  for (unsigned bit = 0; bit < mark_decorations.size(); ++bit)
-    if (mark_decorations[bit] == decoration) return static_cast<Mark>(1U << bit);
-  return Mark::None;
-}
-
-Decoration decoration_for(Mark mark) { return mark_decorations.at(std::countr_zero(static_cast<unsigned>(mark))); }
 
 OperandWalk::OperandWalk(Op op) {  // NOLINT(*-member-init): frames are set when pushed
   push(shape_of(op).operands, false);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -21,6 +22,7 @@ enum class Quantifier : std::uint8_t { One, Optional, Many };
 /// How the types of operands and result relate, for the operations that follow a common pattern.
 enum class Typing : std::uint8_t {
   Other,
+  Signature,  ///< See signatures.hpp.
   IntSame,
   IntAnyWidth,
   IntCompare,
@@ -54,7 +56,7 @@ struct OpShape {
   Typing typing;
 };
 
-extern const OpShape* const shapes;
+extern const OpShape shapes[op_count];
 inline const OpShape& shape_of(Op op) { return shapes[static_cast<unsigned>(op)]; }
 
 extern const std::span<const std::uint16_t> ops_by_opcode;
@@ -73,18 +75,27 @@ std::string_view kind_name(Kind kind);
 std::string_view enumerant_name(Kind kind, std::uint32_t value);
 std::optional<std::uint32_t> enumerant_value(Kind kind, std::string_view name);
 
+/// How many parameters each of the core decorations takes, if they are all plain numbers. Others have 255.
+extern const std::array<std::uint8_t, 64> decoration_literal_counts;
+
 /// The section that holds a module-level instruction.
 Section section_for(Op op);
 
+/// In the order of their bits.
+inline constexpr std::array mark_decorations = {Decoration::RelaxedPrecision, Decoration::NoContraction,
+                                                Decoration::NonUniform, Decoration::NoSignedWrap,
+                                                Decoration::NoUnsignedWrap};
 /// The mark that a decoration stands for, or Mark::None.
-Mark mark_for(Decoration decoration);
-/// The decoration that stands for a single mark.
-Decoration decoration_for(Mark mark);
+inline Mark mark_for(Decoration decoration) {
+  for (unsigned bit = 0; bit < mark_decorations.size(); ++bit)
+    if (mark_decorations[bit] == decoration) return static_cast<Mark>(1U << bit);
+  return Mark::None;
+}
 /// Calls `visit` with the decoration for each of `marks`.
 template <class Visit>
 void for_each_mark(Mark marks, Visit&& visit) {
   for (auto rest = static_cast<unsigned>(marks); rest != 0; rest &= rest - 1)
-    visit(decoration_for(static_cast<Mark>(rest & ~(rest - 1))));
+    visit(mark_decorations[std::countr_zero(rest)]);
 }
 
 /// Steps through the operands of one instruction. The kind of each may depend on those before it,

@@ -29,7 +29,7 @@ std::uint32_t ImageAccess::position_of(ImageOperands which) const {
 }
 
 Value ImageAccess::operand(ImageOperands which, std::uint32_t parameter) const {
-  return has_flag(mask(), which) ? arg(position_of(which) + parameter) : view(0);
+  return has_flag(mask(), which) ? arg(position_of(which) + parameter) : Value();
 }
 
 Value ImageAccess::offset() const {

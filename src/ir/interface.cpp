@@ -15,12 +15,23 @@ bool must_be_listed(Value variable) {
          variable.shader().spirv_version() >= 0x10400;
 }
 
-void forget_in_debug_info(Inst debug, const SparseTable<bool>& is_going) {
-  for (std::uint32_t i = 0; i < debug.arg_count(); ++i) {
-    if (!is_going.get(debug.arg(i))) continue;
-    const Value none = debug.shader().literal(DebugOp::InfoNone);
-    debug.set_arg(i, Builder(Cursor::before(debug)).emit(Op::ExtInst, debug.type(), {debug.arg(0), none}));
-  }
+// A declaration names DebugInfoNone in its place, and an instruction in a function goes.
+void forget_in_debug_info(const Shader& shader) {
+  Value none;
+  const auto visit = [&](Inst inst) {
+    for (std::uint32_t i = 0; is_debug_info(inst) && i < inst.arg_count(); ++i) {
+      if (!inst.arg(i).is(Op::Erased)) continue;
+      if (!inst.is_global()) return inst.erase();
+      if (!none || none.arg(0) != inst.arg(0)) {
+        none = shader.make(Op::ExtInst, inst.type(), {inst.arg(0), shader.literal(DebugOp::InfoNone)});
+        none.move_to(Cursor::before(inst));
+      }
+      inst.set_arg(i, none);
+    }
+  };
+  for (const Section section : {Section::Globals, Section::Trailer})
+    for (const Inst inst : shader.section(section)) visit(inst);
+  walk(shader, visit);
 }
 
 }  // namespace
@@ -98,19 +109,15 @@ void list_in_entry_points(Values variables) {
   }
 }
 
-void unlist(Values variables) {
-  if (variables.empty()) return;
-  const Shader& shader = variables[0].shader();
-  SparseTable<bool> is_going;
-  for (const Value variable : variables) is_going[variable] = true;
+void forget_erased_globals(const Shader& shader) {
+  detail::PodVector<Value> kept;
   for (const Inst entry : shader.entry_points()) {
-    std::vector<Value> args = operands_of(entry);
-    std::erase_if(args, [&](Value arg) { return is_going.get(arg); });
-    entry.set_args(args);
+    kept.clear();
+    for (const Value arg : entry.args())
+      if (!arg.is(Op::Erased)) kept.push_back(arg);
+    entry.set_args(kept);
   }
-  for (const Section section : {Section::Globals, Section::Trailer})
-    for (const Inst inst : shader.section(section))
-      if (is_debug_info(inst)) forget_in_debug_info(inst, is_going);
+  if (has_debug_info(shader)) forget_in_debug_info(shader);
 }
 
 std::uint64_t location_count(Type type) {
@@ -133,7 +140,7 @@ std::vector<InterfaceSlot> interface_slots(Value variable) {
     return {{variable, {}, start.literal(1), location_count(is_per_vertex ? type.element() : type)}};
   }
   std::vector<InterfaceSlot> slots;
-  std::uint64_t location = start.literal_or_zero(1);
+  std::uint64_t location = start.literal(1);
   for (std::uint32_t i = 0; i < type.length() && !type.member_decoration(i, Decoration::BuiltIn); ++i) {
     if (const Value own = type.member_decoration(i, Decoration::Location)) location = own.literal(2);
     slots.push_back({variable, i, location, location_count(type.element(i))});

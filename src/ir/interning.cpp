@@ -1,6 +1,7 @@
 // Literals, types and constants: equal ones are one node.
+#include <algorithm>
 #include <bit>
-#include <vector>
+#include <chrono>
 
 #include "ir/notes.hpp"
 #include "nacre/shader.hpp"
@@ -25,6 +26,13 @@ void grow(detail::PodVector<InternSlot>& table) {
   table = std::move(grown);
 }
 
+// The input chooses constants freely, so with a known hash it could make them all collide. No output
+// depends on the table's order.
+std::uint64_t process_seed() {
+  static const auto seed = static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
+  return seed;
+}
+
 bool has_args(Value value, Values args) {
   if (value.arg_count() != args.size()) return false;
   for (std::uint32_t i = 0; i < args.size(); ++i)
@@ -36,6 +44,7 @@ bool has_args(Value value, Values args) {
 
 Value Shader::intern_node(Op op, Type type, Values args, std::uint64_t bits, Value notes) const {
   Hasher hasher;
+  hasher.add(process_seed());
   hasher.add(static_cast<std::uint64_t>(op) << 32U | type.id());
   if (args.empty()) hasher.add(bits);
   for (const Value arg : args) hasher.add(arg.id());
@@ -67,18 +76,11 @@ Value Shader::intern(Op op, Type type, Values args, Value notes) const { return 
 
 Inst Shader::make_scalar(Op op, Type type, std::uint64_t bits) const {
   const Inst scalar = make(op, type, {});
-  scalar.node().args[2] = static_cast<Id>(bits);
-  scalar.node().args[3] = static_cast<Id>(bits >> 32U);
+  scalar.node().bits = bits;
   return scalar;
 }
 
-Value Shader::add_literal(std::uint32_t word) const {
-  if (word >= detail::Storage::cached_literals) return intern_node(Op::Literal, {}, {}, word, {});
-  const Value added = make_scalar(Op::Literal, {}, word);
-  added.node().flags = detail::Interned | detail::Global;
-  storage_->literals[word] = added.id();
-  return added;
-}
+Value Shader::intern_literal(std::uint32_t word) const { return intern_node(Op::Literal, {}, {}, word, {}); }
 
 Type Shader::void_type() const { return Type(intern(Op::TypeVoid, {}, {})); }
 Type Shader::bool_type() const { return Type(intern(Op::TypeBool, {}, {})); }
@@ -109,7 +111,9 @@ Type Shader::pointer_type(StorageClass storage, Type pointee) const {
 
 Value Shader::constant(Type type, std::uint64_t bits) const {
   if (!type.is_vector()) return intern_node(Op::Constant, type, {}, bits & low_mask(type.width()), {});
-  return composite(type, std::vector<Value>(type.lanes(), constant(type.scalar(), bits)));
+  detail::PodVector<Value> lanes;
+  std::fill_n(lanes.extend(type.lanes()), type.lanes(), constant(type.scalar(), bits));
+  return composite(type, lanes);
 }
 
 Value Shader::f32(float value) const { return constant(float_type(), std::bit_cast<std::uint32_t>(value)); }

@@ -1,7 +1,6 @@
 // Names and decorations. A list of notes never changes once made, so copies of a value share it.
 #include "ir/notes.hpp"
 
-#include <functional>
 #include <vector>
 
 #include "nacre/shader.hpp"
@@ -24,7 +23,7 @@ Value without(Value first, Value unwanted) {
     const Value note = before.back();
     args.clear();
     for (const Value arg : note.args()) args.push_back(arg);
-    rest = note.shader().make_note(note.op(), args, rest, note.is(Op::Name, Op::MemberName) ? note.text() : "");
+    rest = note.shader().make_note(note.op(), args, rest, note.text());
   }
   return rest;
 }
@@ -63,14 +62,14 @@ std::string_view Value::name() const {
 }
 
 Value Value::find_decoration(Decoration kind) const {
-  for (const Value note : notes())
+  for (Value note = first_note(); note; note = note.next())
     if (decorates(note, kind)) return note;
-  return view(0);
+  return {};
 }
 
 void Value::set_notes(Value first) const {
-  if (node().notes == first.id_) return;
-  node().notes = first.id_;
+  if (node().notes == first.id()) return;
+  node().notes = first.id();
   node().flags &= static_cast<std::uint8_t>(~detail::Decorated);
   if (first && first.is_decorated()) node().flags |= detail::Decorated;  // a note's flag covers the rest
   if (is(Op::TypeStruct)) summarize_type();
@@ -83,7 +82,7 @@ void Value::set_name(std::string_view new_name) const {
   Value rest = first_note();
   while (const Value old = first_name(rest)) rest = without(rest, old);
   if (!named) return set_notes(rest);
-  named.node().next = rest.id_;
+  named.node().next = rest.node_;
   named.node().flags |= rest.node().flags;
   set_notes(named);
 }
@@ -104,7 +103,7 @@ Value Type::member_decoration(std::uint32_t member, Decoration kind) const {
     if (!note.is(Op::MemberDecorate, Op::MemberDecorateIdEXT, Op::MemberDecorateString)) continue;
     if (note.literal(0) == member && note.literal<Decoration>(1) == kind) return note;
   }
-  return view(0);
+  return {};
 }
 
 std::string_view Type::member_name(std::uint32_t member) const {
@@ -114,28 +113,18 @@ std::string_view Type::member_name(std::uint32_t member) const {
 }
 
 Value Shader::make_note(Op op, Values args, Value rest, std::string_view name) const {
-  const Value note = make(op, {}, args);
-  detail::Node& record = note.node();
-  record.next = rest.id();
-  record.flags = detail::Global | (storage_->nodes[rest.id()].flags & detail::Decorated);
-  if (op != Op::Name && op != Op::MemberName) {
-    record.flags |= detail::Decorated;
-    return note;
-  }
-  // A name taken from another note is in the pool already, and would move if the pool grew.
-  const std::less<> precedes;
-  const bool is_pooled =
-      !precedes(name.data(), storage_->chars.begin()) && precedes(name.data(), storage_->chars.end());
-  record.args[2] = is_pooled ? static_cast<Id>(name.data() - storage_->chars.data()) : storage_->chars.size();
-  record.args[3] = static_cast<Id>(name.size());
-  if (!is_pooled) storage_->chars.append(name.data(), name.size());
+  const bool has_text = op == Op::Name || op == Op::MemberName || op == Op::Text;
+  const std::size_t tail_bytes = has_text ? (sizeof(std::uint32_t) + name.size() + 7) / 8 * 8 : 0;
+  const Value note = with_args(storage_->allocate(op, detail::no_node(), args.size(), tail_bytes), args);
+  note.node().next = rest.node_;
+  note.node().flags = detail::Global | (has_text ? rest.node().flags & detail::Decorated : detail::Decorated);
+  if (!has_text) return note;
+  std::uint32_t* length = note.tail(args.size());
+  *length = static_cast<std::uint32_t>(name.size());
+  name.copy(reinterpret_cast<char*>(length + 1), name.size());
   return note;
 }
 
-Value Shader::text(std::string_view characters) const {
-  const Value node = make_note(Op::Name, {}, {}, characters);
-  node.node().op = Op::Text;
-  return node;
-}
+Value Shader::text(std::string_view characters) const { return make_note(Op::Text, {}, {}, characters); }
 
 }  // namespace nacre

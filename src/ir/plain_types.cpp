@@ -33,7 +33,7 @@ Value PlainTypes::convert(Builder& builder, Value value, Type type) {
   for (std::uint32_t i = 0; i < type.length(); ++i)
     parts.push_back(convert(builder, builder.part(value, i), type.element(i)));
   if (value.is(Op::ConstantComposite)) return shader.composite(type, parts);
-  return builder.emit(builder.cursor.region == shader.globals() ? value.op() : Op::CompositeConstruct, type, parts);
+  return builder.emit(builder.cursor().region == shader.globals() ? value.op() : Op::CompositeConstruct, type, parts);
 }
 
 }  // namespace nacre

@@ -59,13 +59,11 @@ std::vector<VariableUses> find_movable_variables(const Shader& shader) {
 
 void move_into_functions(const std::vector<VariableUses>& variables) {
   SparseTable<Id> newest_locals;
-  std::vector<Value> globals;
   for (const VariableUses& uses : variables) {
     move_into_functions(uses, newest_locals);
-    globals.push_back(uses.variable);
+    uses.variable.erase();
   }
-  unlist(globals);
-  for (const Value global : globals) global.erase();
+  if (!variables.empty()) forget_erased_globals(variables[0].variable.shader());
 }
 
 }  // namespace nacre

@@ -4,15 +4,15 @@
 #include <span>
 #include <vector>
 
+#include "nacre/rewrite.hpp"
 #include "nacre/side_table.hpp"
 
 namespace nacre {
 namespace {
 
-Inst insert(Cursor cursor, Op op, Type type, Values args, Value location) {
-  const Inst inst = cursor.region.shader().make(op, type, args);
+[[gnu::always_inline]] inline Inst insert(Cursor cursor, Op op, Type type, Values args, Value location) {
+  const Inst inst = cursor.region.shader().make_at(cursor, op, type, args);
   if (location) inst.set_location(location);
-  inst.move_to(cursor);
   return inst;
 }
 
@@ -33,12 +33,7 @@ void read_again_in(Region continuing, std::span<const std::pair<Value, Value>> r
       user.set_arg(i, shader.at(read));
     }
   };
-  walk(continuing, [&](Inst inst) {
-    redirect(inst);
-    if (!inst.has(Trait::Construct)) return;
-    for (const Region region : inst.regions())
-      for (const Value parameter : region.phis()) redirect(parameter);
-  });
+  walk(continuing, [&](Inst inst) { for_each_operand_holder(inst, redirect); });
 }
 
 }  // namespace

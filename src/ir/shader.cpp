@@ -5,16 +5,7 @@
 
 namespace nacre {
 
-Shader::Shader() : storage_(std::make_unique<detail::Storage>()) {
-  storage_->owner = this;
-  storage_->functions.push_back({});
-  storage_->nodes.reserve(256);
-  // Node 0 stands for no value. It has links too, so that questions about it have empty answers.
-  for (unsigned i = 0; i <= section_count; ++i) {
-    at(storage_->allocate(i == 0 ? Op::None : Op::Region, 0, 0)).node().flags = detail::Global;
-    storage_->allocate(Op::Links, 0, 0);
-  }
-}
+Shader::Shader() : storage_(std::make_unique<detail::Storage>()) { storage_->owner = this; }
 
 Shader::Shader(const Shader& other) : storage_(std::make_unique<detail::Storage>(*other.storage_)) {
   storage_->owner = this;
@@ -37,11 +28,11 @@ Shader& Shader::operator=(Shader other) noexcept {
 Shader::~Shader() = default;
 
 void Shader::set_spirv_version(std::uint32_t version) {
-  if (std::exchange(storage_->version, version) != version) storage_->count_edit(globals().id(), false);
+  if (std::exchange(storage_->version, version) != version) storage_->count_edit(globals().node_, false);
 }
 
 void Shader::set_generator(std::uint32_t tool) {
-  if (std::exchange(storage_->generator, tool) != tool) storage_->count_edit(globals().id(), false);
+  if (std::exchange(storage_->generator, tool) != tool) storage_->count_edit(globals().node_, false);
 }
 
 bool Shader::has_capability(Capability capability) const {
@@ -60,16 +51,25 @@ void Shader::add_extension(std::string_view extension) {
   declare(Op::Extension, {}, {text(extension)});
 }
 
-void Shader::complete(Inst inst) const {
-  if (inst.has(Trait::Construct)) {
-    storage_->allocate(Op::Links, 0, 0);
-  } else if (inst.has(Trait::Register)) {
-    storage_->has_made_registers = true;
-    storage_->has_made_uniform_registers |= inst.is(Op::UniformRegister);
-  } else {
-    inst.node().flags = detail::Global;
-    inst.summarize_type();
-  }
+void Shader::reserve(std::size_t nodes) {
+  constexpr std::size_t usual_operands = 2;
+  storage_->nodes.reserve(id_bound() + nodes);
+  storage_->arena.expect(nodes * (sizeof(detail::Node) + detail::Storage::operand_bytes(usual_operands)));
+}
+
+Inst Shader::make_construct_or_type(Op op, Type type, Values args) const {
+  if (has_trait(op, Trait::Construct))
+    return with_args(storage_->allocate_container(op, type.node_, args.size()), args);
+  const Inst inst = with_args(storage_->allocate(op, type.node_, args.size()), args);
+  inst.node().flags = detail::Global;
+  inst.summarize_type();
+  return inst;
+}
+
+Inst Shader::make_and_move(Cursor cursor, Op op, Type type, Values args) const {
+  const Inst inst = make(op, type, args);
+  inst.move_to(cursor);
+  return inst;
 }
 
 Inst Shader::declare(Op op, Type type, Values args) {
@@ -79,11 +79,10 @@ Inst Shader::declare(Op op, Type type, Values args) {
 }
 
 Function Shader::add_function(Type return_type) {
-  const Function function(make(Op::Function, return_type, {}));
-  detail::Node& links = at(storage_->allocate(Op::Links, 0, 0)).node();
-  links.parent = function.id();
-  links.extra = storage_->functions.size();
-  storage_->functions.push_back({});
+  detail::Node* node = storage_->allocate_container(Op::Function, return_type.node_, 0);
+  node->links()->parent = node;
+  node->links()->type = node->links();
+  const Function function{Value(node)};
   function.move_to({section(Section::Functions), {}});
   function.add_region();
   return function;

@@ -1,7 +1,11 @@
 #include "ir/typing.hpp"
 
+#include <algorithm>
+
 #include "ir/grammar.hpp"
 #include "ir/register_rules.hpp"
+#include "ir/signatures.hpp"
+#include "nacre/image.hpp"
 
 namespace nacre {
 namespace {
@@ -22,7 +26,7 @@ Type component_of(Type type) { return type.is_vector() || is_cooperative(type) ?
 
 bool same_lanes(Type a, Type b) { return a.lanes() == b.lanes() || is_cooperative(a) || is_cooperative(b); }
 
-const char* check_lanewise(Inst inst, Op result_kind, Op operand_kind) {
+[[gnu::noinline]] const char* check_lanewise(Inst inst, Op result_kind, Op operand_kind) {
   const Type result = inst.type();
   if (!component_of(result).is(result_kind)) return "the result's type does not suit the operation";
   for (const Value arg : inst.args()) {
@@ -33,7 +37,7 @@ const char* check_lanewise(Inst inst, Op result_kind, Op operand_kind) {
   return nullptr;
 }
 
-const char* check_widths(Inst inst, Op result_kind, Op operand_kind, Type model) {
+[[gnu::noinline]] const char* check_widths(Inst inst, Op result_kind, Op operand_kind, Type model) {
   if (const char* fault = check_lanewise(inst, result_kind, operand_kind)) return fault;
   for (const Value arg : inst.args())
     if (arg.type() != model && component_of(arg.type()).width() != component_of(model).width())
@@ -41,14 +45,13 @@ const char* check_widths(Inst inst, Op result_kind, Op operand_kind, Type model)
   return nullptr;
 }
 
-const char* check_same(Inst inst, Op kind) {
+[[gnu::noinline]] const char* check_same(Inst inst, Op kind) {
   const Type result = inst.type();
   for (const Value arg : inst.args()) {
     if (arg.type() == result) continue;
     return kind == Op::TypeInt ? check_widths(inst, kind, kind, result) : "an operand's type is not the result's";
   }
-  return unless(component_of(result.is_matrix() ? result.element() : result).is(kind),
-                "the result's type does not suit the operation");
+  return unless(component_of(result).is(kind), "the result's type does not suit the operation");
 }
 
 // The part that the literal indices from operand `first` on select, or no type.
@@ -61,7 +64,7 @@ Type part_at(Inst inst, Type whole, std::uint32_t first) {
   return whole;
 }
 
-const char* check_parts(Inst inst) {
+[[gnu::noinline]] const char* check_parts(Inst inst) {
   const Type type = inst.type();
   if (type.is_vector() && inst.is(Op::CompositeConstruct)) {
     std::uint32_t lanes = 0;
@@ -78,7 +81,7 @@ const char* check_parts(Inst inst) {
   return nullptr;
 }
 
-const char* check_shuffle(Inst inst) {
+[[gnu::noinline]] const char* check_shuffle(Inst inst) {
   const Type type = inst.type();
   const Type first = inst.arg(0).type();
   const Type second = inst.arg(1).type();
@@ -91,7 +94,7 @@ const char* check_shuffle(Inst inst) {
   return unless(inst.arg_count() == 2 + type.lanes(), "the number of lanes is not the result's");
 }
 
-const char* check_access_chain(Inst inst) {
+[[gnu::noinline]] const char* check_access_chain(Inst inst) {
   const Type base = inst.arg(0).type();
   if (!base.is(Op::TypePointer) || !inst.type().is(Op::TypePointer))
     return "the base or the result is no typed pointer";
@@ -110,7 +113,7 @@ bool points_to(Value pointer, Type type) {
   return pointer.type().pointee() == type ? static_cast<bool>(type) : pointer.type().is(Op::TypeUntypedPointerKHR);
 }
 
-const char* check_call(Inst inst) {
+[[gnu::noinline]] const char* check_call(Inst inst) {
   if (!inst.arg(0).is(Op::Function)) return "the callee is not a function";
   const Region body = Function(inst.arg(0)).body();
   if (inst.arg_count() != body.phi_count() + 1) return "the number of arguments is wrong";
@@ -119,7 +122,7 @@ const char* check_call(Inst inst) {
   return unless(inst.type() == inst.arg(0).type(), "the result's type is not the callee's");
 }
 
-const char* check_variable(Inst inst) {
+[[gnu::noinline]] const char* check_variable(Inst inst) {
   if (!inst.type().is_pointer() || inst.type().arg(0) != inst.arg(0))
     return "a variable's type is a pointer in its storage class";
   if (inst.is_global() == (inst.type().storage_class() == StorageClass::Function))
@@ -130,7 +133,7 @@ const char* check_variable(Inst inst) {
                 "the initialiser is not a constant of the variable's type");
 }
 
-const char* check_select(Inst inst) {
+[[gnu::noinline]] const char* check_select(Inst inst) {
   const Type condition = inst.arg(0).type();
   if (!component_of(condition).is_bool() || (!condition.is_bool() && !same_lanes(condition, inst.type())))
     return "the condition is not a boolean for each lane";
@@ -138,7 +141,7 @@ const char* check_select(Inst inst) {
                 "a choice's type is not the result's");
 }
 
-const char* check_dynamic_lane(Inst inst, Value scalar) {
+[[gnu::noinline]] const char* check_dynamic_lane(Inst inst, Value scalar) {
   const Type vector = inst.arg(0).type();
   const bool keeps_vector = scalar == inst || inst.type() == vector;
   return unless((vector.is_vector() || is_cooperative(vector)) && vector.element() == scalar.type() && keeps_vector &&
@@ -146,7 +149,7 @@ const char* check_dynamic_lane(Inst inst, Value scalar) {
                 "it takes a vector and an integer index, and a lane has the vector's scalar type");
 }
 
-const char* check_modify(Inst inst) {
+[[gnu::noinline]] const char* check_modify(Inst inst) {
   const Type base = inst.arg(0).type();
   if (!component_of(base).is_scalar() || base.is_matrix() || component_of(inst.type()) != base.scalar())
     return "modifiers take and give scalars or vectors of one scalar type";
@@ -157,7 +160,7 @@ const char* check_modify(Inst inst) {
   return unless(inst.arg_count() == 2 + inst.type().lanes(), "the number of lanes is not the result's");
 }
 
-const char* check_byte_address(Inst inst) {
+[[gnu::noinline]] const char* check_byte_address(Inst inst) {
   const Type base = inst.arg(0).type();
   const Type part = inst.type().pointee();
   if (!base.is_pointer() || !(part.is_scalar() || part.is_vector() || part.is_pointer()) ||
@@ -166,8 +169,67 @@ const char* check_byte_address(Inst inst) {
   return unless(inst.arg(1).type().is_int(), "the offset is not an integer");
 }
 
+// Arithmetic that follows no common pattern.
+[[gnu::noinline]] const char* check_signature(Inst inst) {
+  std::array<Value, Signature::max_args> args;
+  const std::uint32_t count = std::min(inst.arg_count(), Signature::max_args);
+  for (std::uint32_t i = 0; i < count; ++i) args[i] = inst.arg(i);
+  if (Signature signature{}; signature.assign(inst.op(), inst.type(), {args.data(), count})) return nullptr;
+  const auto is_sized = [](Value value) { return value.type().is_vector() || value.type().is_matrix(); };
+  const bool has_open_sizes = is_cooperative(args[0].type()) && !is_sized(inst) && std::ranges::none_of(args, is_sized);
+  return unless(has_open_sizes, "the types do not suit the operation");
+}
+
+// Modf and Frexp.
+[[gnu::noinline]] const char* check_stored_part(Inst inst) {
+  const Type part = inst.arg(1).type().pointee();
+  const bool fits =
+      inst.is(Op::Modf) ? part == inst.type() : component_of(part).is_int() && same_lanes(part, inst.type());
+  return unless(inst.arg(0).type() == inst.type() && component_of(inst.type()).is_float() &&
+                    (fits || inst.arg(1).type().is(Op::TypeUntypedPointerKHR)),
+                "it takes a float of the result's type, and a pointer to as many lanes");
+}
+
+bool has_lanes(Type type, Op scalar, std::uint32_t least) {
+  return (type.is_vector() ? Type(type.arg(0)) : type).is(scalar) && type.lanes() >= least;
+}
+
+const char* check_image_operands(ImageAccess access) {
+  const std::uint32_t lanes = access.position_lanes();
+  for (const ImageOperands which : {ImageOperands::ConstOffset, ImageOperands::Offset})
+    if (const Value offset = access.operand(which); offset && !has_lanes(offset.type(), Op::TypeInt, lanes))
+      return "an offset is an integer for each coordinate";
+  for (const ImageOperands which : {ImageOperands::ConstOffsets, ImageOperands::Offsets}) {
+    const Type four = access.operand(which).type();
+    const bool suits = access.kind() == ImageAccess::Kind::Gather && four.is(Op::TypeArray) &&
+                       has_lanes(four.element(), Op::TypeInt, lanes) &&
+                       (!access.type().is_vector() || (access.type().lanes() == 4 && four.length() == 4));
+    if (access.operand(which) && !suits)
+      return "four offsets are for a gather, and each is an integer for each coordinate";
+  }
+  for (const std::uint32_t axis : {0U, 1U}) {
+    const Type gradient = access.gradient(axis).type();
+    if (access.gradient(axis) && (!has_lanes(gradient, Op::TypeFloat, lanes) || gradient.lanes() != lanes))
+      return "a gradient is a float for each coordinate";
+  }
+  return unless(!access.lod() || access.lod().type().is(access.uses_sampler() ? Op::TypeFloat : Op::TypeInt),
+                "the level is a float for a sample, and otherwise an integer");
+}
+
+[[gnu::noinline]] const char* check_image(ImageAccess access) {
+  if (!access.image().type().is(access.uses_sampler() ? Op::TypeSampledImage : Op::TypeImage))
+    return access.uses_sampler() ? "the first operand is not a sampled image" : "the first operand is not an image";
+  if (!has_lanes(access.coord().type(), access.uses_sampler() ? Op::TypeFloat : Op::TypeInt,
+                 access.position_lanes() + (access.is_projective() ? 1 : 0)))
+    return "the coordinates do not suit the image";
+  if (access.depth_reference() && !access.depth_reference().type().is_float()) return "the reference is not a float";
+  return access.has_optional_operands() ? check_image_operands(access) : nullptr;
+}
+
 // For operations with no rules of their own: what would mislead the passes about memory and liveness.
-const char* check_any(Inst inst) {
+[[gnu::noinline]] const char* check_any(Inst inst) {
+  if (ImageAccess::matches(inst))
+    if (const char* fault = check_image(ImageAccess(inst))) return fault;
   const bool is_arithmetic =
       inst.has(Trait::Speculatable) &&
       !inst.is(Op::Bitcast, Op::ConvertPtrToU, Op::ConvertUToPtr, Op::CompositeConstructReplicateEXT);
@@ -216,6 +278,8 @@ const char* check_other(Inst inst) {
     case Op::CopyLogical:
       return unless(inst.arg(0).type().op() == inst.type().op() && inst.type().is(Op::TypeStruct, Op::TypeArray),
                     "it copies a struct to a struct, or an array to an array");
+    case Op::Modf:
+    case Op::Frexp: return check_stored_part(inst);
     case Op::Select: return check_select(inst);
     case Op::Modify: return check_modify(inst);
     case Op::ByteAddress: return check_byte_address(inst);
@@ -281,6 +345,7 @@ const char* check_type(Type type) {
 const char* find_type_fault(Inst inst) {
   switch (grammar::shape_of(inst.op()).typing) {
     case Typing::Other: return check_other(inst);
+    case Typing::Signature: return check_signature(inst);
     case Typing::IntSame: return check_same(inst, Op::TypeInt);
     case Typing::FloatSame: return check_same(inst, Op::TypeFloat);
     case Typing::BoolSame: return check_same(inst, Op::TypeBool);

@@ -17,7 +17,7 @@
 namespace nacre {
 namespace {
 
-std::uint32_t decorated_with(Value variable, Decoration kind) { return variable.decoration(kind).literal_or_zero(1); }
+std::uint32_t decorated_with(Value variable, Decoration kind) { return variable.decoration(kind).literal(1); }
 
 bool is_counter(Value pointer) {
   return pointer.type().is(Op::TypePointer) && pointer.type().storage_class() == StorageClass::AtomicCounter;
@@ -68,8 +68,8 @@ class CounterLowering {
       for (const Inst pointer : uses.pointers) pointer.erase();
     }
     walk(shader_, retarget_semantics);
-    unlist(counters_);
     for (const Value counter : counters_) counter.erase();
+    forget_erased_globals(shader_);
     std::vector<Value> buffers;
     for (const auto& [binding, buffer] : buffers_) buffers.push_back(buffer);
     list_in_entry_points(buffers);
@@ -131,7 +131,7 @@ class CounterLowering {
 
   void redirect(const VariableUses::Access& access, Type root_type) {
     Builder b = Builder::replacing(access.user);
-    b.marks = Mark::None;
+    b.marks() = Mark::None;
     const PointerPath path(access.pointer());
     const Value word = word_of(b, path, root_type);
     const bool is_known = path.root.is_global();
@@ -160,7 +160,7 @@ class CounterLowering {
     for (const std::uint32_t candidate : candidates) {
       const Region region = choice.add_region();
       candidate == candidates.back() ? region.set_default(true) : region.add_arg(shader_.u32(candidate));
-      b.cursor = Cursor::at_end(region);
+      b.cursor() = Cursor::at_end(region);
       const Value result = operate(candidate);
       b.exit(choice, Values(&result, operation.type() ? 1 : 0));
     }

@@ -92,7 +92,7 @@ class Layouts {
   }
 
   static std::uint64_t stride_of(Type type, const Member& member) {
-    if (type.is_array()) return type.decoration(Decoration::ArrayStride).literal_or_zero(1);
+    if (type.is_array()) return type.decoration(Decoration::ArrayStride).literal(1);
     return type.is_matrix() != (member.is_row_major && member.matrix_stride != 0) ? member.matrix_stride
                                                                                   : type.width() / 8;
   }
@@ -141,7 +141,7 @@ class BufferLowering {
 
   Value make_pointer(Inst access, const PointerPath& path, const Address& address) {
     Builder b = Builder::replacing(access);
-    b.marks = Mark::None;
+    b.marks() = Mark::None;
     const bool is_physical = path.root.type().storage_class() == StorageClass::PhysicalStorageBuffer;
     if (is_physical) shader_.add_capability(Capability::Int64);
     const Type number = shader_.uint_type(is_physical ? 64 : 32);
@@ -170,7 +170,7 @@ class BufferLowering {
     const std::uint64_t stride = Layouts::stride_of(block.element(inst.literal(1)), member);
     if (!member.offset || stride == 0) return;
     Builder b = Builder::replacing(inst);
-    b.marks = Mark::None;
+    b.marks() = Mark::None;
     const Value start = shader_.constant(inst.type(), *member.offset);
     const Value end = b.alu(Op::UMax, {b.emit(Op::BufferSize, inst.type(), {inst.arg(0)}), start});
     inst.replace_with(b.alu(Op::UDiv, {b.isub(end, start), shader_.constant(inst.type(), stride)}));

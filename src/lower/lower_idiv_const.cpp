@@ -101,7 +101,7 @@ bool divides_by_constant(Inst inst) {
 bool lower_idiv_const(Shader& shader) {
   PairTypes pairs;
   return lower_instructions(shader, divides_by_constant, [&](Builder& b, Inst inst) {
-    b.marks = b.marks & ~Mark::RelaxedPrecision;  // the product needs every bit
+    b.marks() = b.marks() & ~Mark::RelaxedPrecision;  // the product needs every bit
     const Value dividend = b.convert(inst.arg(0), inst.type());
     const auto divide = [&](Value n, std::uint32_t lane) {
       return Divider(b, pairs, n).lower(inst.op(), lane_bits(inst.arg(1), lane).value_or(1));

@@ -29,8 +29,8 @@ Type narrowed(Type type) {
 
 // The components of one location must all have the same width.
 bool shares_location(Value a, Value b) {
-  const auto first = [](Value variable) { return variable.decoration(Decoration::Location).literal_or_zero(1); };
-  const auto index = [](Value variable) { return variable.decoration(Decoration::Index).literal_or_zero(1); };
+  const auto first = [](Value variable) { return variable.decoration(Decoration::Location).literal(1); };
+  const auto index = [](Value variable) { return variable.decoration(Decoration::Index).literal(1); };
   const auto end = [&](Value variable) { return first(variable) + location_count(variable.type().pointee()); };
   return b.decoration(Decoration::Location) && index(a) == index(b) && first(a) < end(b) && first(b) < end(a) &&
          share_entry_point(a, b);

@@ -91,7 +91,7 @@ struct Output {
   bool is_consumed_by(Inst site) const {
     if (site.is(Op::Return) || (site.is(Op::EmitStreamVertex) && !site.arg(0).is_constant())) return true;
     const Value own = member ? variable.type().pointee().member_decoration(*member, Decoration::Stream) : Value();
-    const std::uint32_t stream = own ? own.literal(2) : variable.decoration(Decoration::Stream).literal_or_zero(1);
+    const std::uint32_t stream = own ? own.literal(2) : variable.decoration(Decoration::Stream).literal(1);
     return stream == (site.is(Op::EmitVertex) ? 0 : site.arg(0).bits());
   }
 };

@@ -46,12 +46,12 @@ class PhiSplitter {
     const Inst construct = construct_of(target);
     Builder before = Builder::replacing(construct);
     Builder inside = before;
-    inside.cursor = start_of_scope;
+    inside.cursor() = start_of_scope;
     std::vector<std::pair<Value, Value>> vectors;
     for (std::uint32_t i = 0; i < count; ++i) {
       const Value phi = target.phi(i);
       if (!phi.type().is_vector()) continue;
-      inside.marks = phi.marks();
+      inside.marks() = phi.marks();
       const Value vector = inside.build(phi.type(), [&](std::uint32_t lane) {
         const Value scalar =
             target.add_phi(phi.type().scalar(), phi.arg_count() != 0 ? before.part(phi.arg(0), lane) : Value());
@@ -73,7 +73,7 @@ class PhiSplitter {
     const Region continuing = continuing_of(loop);
     if (!continuing || vectors.empty()) return;
     Builder b = Builder::replacing(loop);
-    b.cursor = Cursor::at_start(continuing);
+    b.cursor() = Cursor::at_start(continuing);
     SparseTable<Id> twins;
     for (const auto& [phi, vector] : vectors) {
       const Value twin = copy_instruction(b, vector, vector.type(), operands_of(vector));

@@ -78,7 +78,7 @@ void lower_offsets(Builder& b, ImageAccess lookup) {
 bool lower_tex(Shader& shader, const TexOptions& options) {
   return instructions_pass(shader, ImageAccess::matches, [&](Builder& b, Inst inst) {
     const ImageAccess lookup(inst);
-    b.marks = Mark::None;  // the lookup's precision is that of its texel, not of its coordinates
+    b.marks() = Mark::None;  // the lookup's precision is that of its texel, not of its coordinates
     if (options.projection && lookup.is_projective()) divide_by_projector(b, lookup);
     if (!lookup.is_projective() && (lookup.has_known_level() ? options.offsets : options.sample_offsets))
       lower_offsets(b, lookup);

@@ -101,7 +101,7 @@ class ModifierFolder {
       if (other_uses[producer] != 0 || producer.is(Op::Saturate)) continue;
       if (!is_saturated(producer)) {
         Builder b(Cursor::after(producer));
-        b.location = producer.location();
+        b.location() = producer.location();
         b.alu(Op::Saturate, {producer}).set_name(clamp.name());
         producer.set_name({});
       }

@@ -37,7 +37,7 @@ bool leads_into(Value pointer, const InterfaceSlot& slot) {
 // The read that a value is, or is a part of. No value if there is none.
 Inst read_behind(Value value) {
   while (value.is(Op::CompositeExtract)) value = value.arg(0);
-  return is_read(value) ? value : value.shader().at(0);
+  return is_read(value) ? value : Value();
 }
 
 struct Color {

@@ -16,51 +16,43 @@
 namespace nacre {
 namespace {
 
-// The magnitudes that a maximum is taken over. Of constants only the largest matters.
-struct Magnitudes {
+// The lanes that a maximum is taken over. Of constants only the largest matters.
+struct Terms {
   std::set<std::pair<Id, std::uint32_t>> lanes;
-  double largest_constant = 0;
-  bool operator==(const Magnitudes&) const = default;
-
-  void add(const Source& lane) {
-    if (const std::optional<double> constant = lane_float(lane.base, lane.swizzle[0])) {
-      largest_constant = std::max(largest_constant, std::fabs(*constant));
-    } else {
-      lanes.emplace(lane.base.id(), lane.swizzle[0]);
-    }
-  }
-  // False unless `lane` is an absolute value, or a maximum of up to four.
-  bool add_maximum(const Source& lane, unsigned depth = 2) {
-    if (lane.negate) return false;
-    if (lane.base.is(Op::FMax) && !lane.abs && depth != 0)
-      return add_maximum(operand(lane, 0), depth - 1) && add_maximum(operand(lane, 1), depth - 1);
-    add(lane);
-    return lane.abs || lane_float(lane.base, lane.swizzle[0]) >= 0;
-  }
-  static Source operand(const Source& lane, std::uint32_t index) {
-    return Source::of_lane(lane.base.arg(index), lane.swizzle[0]);
-  }
+  double constant = 0;
+  bool operator==(const Terms&) const = default;
 };
+
+// Returns whether `lane` cannot be negative.
+bool add_magnitude(Terms& terms, const Source& lane) {
+  const std::optional<double> number = lane_float(lane.base, lane.swizzle[0]);
+  if (number) terms.constant = std::max(terms.constant, std::fabs(*number));
+  if (!number) terms.lanes.emplace(lane.base.id(), lane.swizzle[0]);
+  return !lane.negate && (lane.abs || number >= 0);
+}
+
+bool add_maximum(Terms& terms, const Source& lane, unsigned depth = 2) {
+  if (!lane.base.is(Op::FMax) || lane.negate || lane.abs || depth == 0) return add_magnitude(terms, lane);
+  return add_maximum(terms, lane.operand(0), depth - 1) && add_maximum(terms, lane.operand(1), depth - 1);
+}
 
 // Recognises the work of an earlier run, even after it has been optimised or made scalar.
 bool is_normalized(Value coord) {
-  Magnitudes direction;
-  std::array<Magnitudes, 3> divisors;
+  Terms direction;
+  std::array<Terms, 3> divisors;
   for (std::uint32_t i = 0; i < 3; ++i) {
     const Source lane = Source::of_lane(coord, i);
-    const bool is_quotient = lane.base.is(Op::FDiv) && divisors[i].add_maximum(Magnitudes::operand(lane, 1));
-    if (!is_quotient) divisors[i] = {};
-    direction.add(is_quotient ? Magnitudes::operand(lane, 0) : lane);
+    if (lane.base.is(Op::FDiv) && !add_maximum(divisors[i], lane.operand(1))) return false;
+    add_magnitude(direction, lane.base.is(Op::FDiv) ? lane.operand(0) : lane);
   }
   // A constant needs no division if it is on the cube already, or is no direction at all.
-  if (direction.lanes.empty() && std::ranges::count(divisors, Magnitudes()) == 3)
-    return direction.largest_constant == 1 || direction.largest_constant == 0;
-  return std::ranges::count(divisors, direction) == 3;
+  const bool is_on_the_cube = direction == Terms{{}, 1} && std::ranges::count(divisors, Terms()) == 3;
+  return is_on_the_cube || std::ranges::count(divisors, direction) == 3;
 }
 
 void normalize(Builder& b, ImageAccess lookup) {
   const Value coord = lookup.coord();
-  b.marks = coord.marks() & Mark::RelaxedPrecision;  // the lookup's own precision is that of its texel
+  b.marks() = coord.marks() & Mark::RelaxedPrecision;  // the lookup's own precision is that of its texel
   const std::array xyz = {b.part(coord, 0), b.part(coord, 1), b.part(coord, 2)};
   const std::array size = {b.fabs(xyz[0]), b.fabs(xyz[1]), b.fabs(xyz[2])};
   const Value major = b.fmax(b.fmax(size[0], size[1]), size[2]);

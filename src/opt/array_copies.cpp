@@ -10,6 +10,7 @@
 #include "nacre/debug_info.hpp"
 #include "nacre/memory.hpp"
 #include "nacre/optimize.hpp"
+#include "nacre/rewrite.hpp"
 #include "nacre/side_table.hpp"
 #include "opt/memory_class.hpp"
 
@@ -104,7 +105,7 @@ class CopyRemover {
   };
 
   Copy* copy_at(Value pointer) {
-    const std::uint32_t index = pointer.type().is(Op::TypePointer) ? index_.get(pointer) : 0;
+    const std::uint32_t index = pointer.type().is(Op::TypePointer) && !pointer.is_global() ? index_.get(pointer) : 0;
     return index != 0 ? &copies_[index - 1] : nullptr;
   }
 
@@ -117,11 +118,10 @@ class CopyRemover {
     }
     if (copies_.empty() || (inst.has(Trait::Speculatable) && !inst.type().holds_handle()) || is_debug_info(inst))
       return;
-    for (std::uint32_t i = 0; i < inst.arg_count(); ++i)
-      if (Copy* copy = copy_at(inst.arg(i))) note_use(*copy, inst, i);
-    if (!inst.has(Trait::Construct)) return;
-    for (const Region region : inst.regions())
-      for (const Value param : region.phis()) visit(param);
+    for_each_operand_holder(inst, [&](Value user) {
+      for (std::uint32_t i = 0; i < user.arg_count(); ++i)
+        if (Copy* copy = copy_at(user.arg(i))) note_use(*copy, user, i);
+    });
   }
 
   // One whole store, and then only loads through chains, in its region.

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "nacre/builder.hpp"
+#include "nacre/rewrite.hpp"
 #include "opt/debug_upkeep.hpp"
 
 namespace nacre::opt {
@@ -69,9 +70,7 @@ bool flatten_endless(Inst construct) {
 // Moves what comes before `inner` out of the block, which then takes the place of `inner`.
 void become(Inst block, Inst inner) {
   move_range(block.first_region().first(), inner, Cursor::before(block));
-  std::vector<Value> args;
-  for (const Value arg : inner.args()) args.push_back(arg);
-  block.rewrite(inner.op(), args);
+  block.rewrite(inner.op(), operands_of(inner));
   block.set_location(inner.location());
 }
 

@@ -4,6 +4,9 @@
 //     %v = composite_construct %a, %b
 //     %w = fmul %v, %v                  =>      %v = composite_construct %a, undef<f32>
 //     use composite_extract %w, 0               and %b's computation goes
+//
+// Walking backwards meets nearly every use before its value. What turns out to be needed after it
+// has been passed, as the code that feeds a loop's parameter does, goes through a work list.
 #include "nacre/control_flow.hpp"
 #include "nacre/debug_info.hpp"
 #include "nacre/memory.hpp"
@@ -28,6 +31,8 @@ bool has_tracked_parts(Type type) {
   return length != 0 && length <= most_parts && !type.holds_handle() && !type.holds_narrow();
 }
 
+bool is_builder(Inst inst) { return inst.is(Op::CompositeInsert, Op::CompositeConstruct, Op::VectorShuffle); }
+
 // Notes are in no list of their own, so this looks at every node.
 bool mentions_volatile(const Shader& shader) {
   for (Id id = 0; id < shader.id_bound(); ++id) {
@@ -48,19 +53,17 @@ class DeadCodeRemover {
       for (const Inst global : shader_.section(section))
         if (!global.has(Trait::Type, Trait::Constant) && !is_debug_info(global))
           for (const Value arg : global.args()) mark(arg, all_parts);
-    for (const Function function : shader_.functions()) gather(function.body());
-    propagate();
-    for (const Inst load : loads_)
-      if (!is_live(load) && must_happen(load)) mark(load, all_parts);
-    propagate();
-    for (const Function function : shader_.functions()) sweep(function.body());
+    for (const Function function : shader_.functions()) trace(function.body());
+    while (!suspects_.empty())
+      if (const Inst inst = suspects_.pop_back(); !inst.is_removed()) sweep(inst);
   }
 
  private:
   // A target's list holds its exits, and a variable's its stores.
   struct Record {
     Parts live;
-    std::uint32_t list;
+    std::uint32_t list : 31;
+    bool is_passed : 1;
   };
   struct Link {
     Inst inst;
@@ -79,21 +82,52 @@ class DeadCodeRemover {
     for (std::uint32_t i = records_[owner].list; i != 0; i = links_[i].older) visit(links_[i].inst);
   }
 
-  void gather(Region region) {
-    for (Inst inst = region.first(); inst; inst = inst.next()) {
-      if (inst.has(Trait::Pure)) continue;
-      if (inst.has(Trait::Construct)) {
-        for (const Region inner : inst.regions()) gather(inner);
-        if (inst.is(Op::Loop) && records_[inst].list == 0) mark(inst, all_parts);  // nothing may follow it
-      } else if (inst.has(Trait::Exit)) {
-        add_to_list(inst.target(), inst);
-      } else if (inst.is(Op::Load)) {
-        loads_.push_back(inst);
-      } else if (const Value local = inst.is(Op::Store) ? local_written_by(inst) : Value()) {
-        add_to_list(local, inst);
-      } else if (inst.has(Trait::Effect) && !is_debug_info(inst)) {
-        mark(inst, all_parts);
+  void trace(Region region) {
+    bool holds_live_code = false;
+    for (Inst inst = region.last(); inst; inst = inst.prev()) {
+      if (!inst.has(Trait::Pure)) inst.has(Trait::Construct) ? trace_construct(inst) : look_at(inst);
+      Record& record = records_[inst];
+      record.is_passed = true;
+      if (record.live == 0) {
+        if (!inst.has(Trait::Terminator) || has_debug_info_) suspects_.push_back(inst);
+        continue;
       }
+      holds_live_code = true;
+      mark_needs(inst, record.live);
+      if (is_builder(inst) || inst.has(Trait::Construct) || has_debug_info_) suspects_.push_back(inst);
+      if (!pending_.empty()) propagate();
+    }
+    if (holds_live_code) mark(region.owner(), all_parts);
+    pass_phis(region);
+  }
+
+  void trace_construct(Inst construct) {
+    pass_phis(construct);
+    for (Value region = construct.last_region(); region; region = region.prev()) trace(Region(region));
+    if (construct.is(Op::Loop) && records_[construct].list == 0) mark(construct, all_parts);  // nothing may follow it
+  }
+
+  void pass_phis(Value target) {
+    for (const Value phi : target.phis()) {
+      records_[phi].is_passed = true;
+      if (is_live(phi)) pending_.push_back(phi);
+    }
+    if (!pending_.empty()) propagate();
+  }
+
+  [[gnu::noinline]] void look_at(Inst inst) {
+    if (inst.has(Trait::Exit)) {
+      add_to_list(inst.target(), inst);
+      if (is_live(construct_of(inst.target()))) mark(inst, all_parts);
+      for (const Value phi : inst.target().phis()) mark(inst.passed(phi.phi_index()), records_[phi].live);
+    } else if (inst.is(Op::Load)) {
+      if (!is_live(inst) && must_happen(inst)) mark(inst, all_parts);
+    } else if (const Value local = inst.is(Op::Store) ? local_written_by(inst) : Value()) {
+      add_to_list(local, inst);
+      if (local.is_global()) records_[local].is_passed = true;
+      if (is_live(local)) mark(inst, all_parts);
+    } else if (inst.has(Trait::Effect) && !is_debug_info(inst)) {
+      mark(inst, all_parts);
     }
   }
 
@@ -117,49 +151,53 @@ class DeadCodeRemover {
   }
 
   void mark(Value value, Parts parts) {
-    if (value.is_global() && !value.is(Op::Variable)) return;
-    Parts& live = records_[value].live;
-    if ((parts & ~live) == 0) return;
-    live |= parts;
-    pending_.push_back(value);
+    Record& record = records_[value];
+    if (record.is_passed && (parts & ~record.live) != 0) [[unlikely]]
+      pending_.push_back(value);
+    record.live |= parts;
   }
 
-  void propagate() {
-    Value marked_owner;
+  [[gnu::noinline]] void propagate() {
     while (!pending_.empty()) {
       const Value value = pending_.pop_back();
       const Parts parts = records_[value].live;
-      if (value.owner() != marked_owner) mark(construct_of(value.owner()), all_parts);
-      marked_owner = value.owner();
-      if (value.has(Trait::Exit)) continue;  // each phi marks its own values
+      mark(construct_of(value.owner()), all_parts);
       if (value.is(Op::Phi)) {
         for (const Value entry : value.args()) mark(entry, parts);
         for_each_in_list(value.owner(), [&](Inst exit) { mark(exit.passed(value.phi_index()), parts); });
-        continue;
+      } else {
+        mark_needs(value, parts);
       }
-      if (!value.has(Trait::Speculatable) || !mark_parts(value, parts))
-        for (const Value arg : value.args()) mark(arg, all_parts);
-      if (!value.is(Op::Variable) && !value.has(Trait::Construct)) continue;
-      const auto mark_whole = [&](Inst inst) { mark(inst, all_parts); };
-      for_each_in_list(value, mark_whole);
-      if (value.has(Trait::Construct))
-        for (const Region region : value.regions()) for_each_in_list(region, mark_whole);
     }
   }
 
+  [[gnu::always_inline]] void mark_needs(Inst inst, Parts parts) {
+    if (inst.has(Trait::Exit)) return;  // each phi marks its own values
+    const bool may_need_less =
+        inst.has(Trait::Componentwise) ? parts != all_parts : inst.is(Op::CompositeExtract) || is_builder(inst);
+    if (may_need_less && inst.has(Trait::Speculatable) && mark_parts(inst, parts)) return;
+    for (const Value arg : inst.args()) mark(arg, all_parts);
+    if (inst.is(Op::Variable) || inst.has(Trait::Construct)) mark_lists(inst);
+  }
+
+  [[gnu::noinline]] void mark_lists(Inst inst) {
+    const auto mark_whole = [&](Inst listed) { mark(listed, all_parts); };
+    for_each_in_list(inst, mark_whole);
+    if (inst.has(Trait::Construct))
+      for (const Region region : inst.regions()) for_each_in_list(region, mark_whole);
+  }
+
   // Returns false if the operation needs all of each operand.
-  bool mark_parts(Inst inst, Parts parts) {
+  [[gnu::noinline]] bool mark_parts(Inst inst, Parts parts) {
     if (inst.is(Op::CompositeExtract)) {
       mark(inst.arg(0), has_tracked_parts(inst.arg(0).type()) ? 1U << inst.literal(1) : all_parts);
       return true;
     }
     if (inst.has(Trait::Componentwise)) {
-      if (parts == all_parts) return false;
       for (const Value arg : inst.args()) mark(arg, arg.type().is_scalar() ? all_parts : parts);
       return true;
     }
-    if (!inst.is(Op::CompositeInsert, Op::CompositeConstruct, Op::VectorShuffle) || !has_tracked_parts(inst.type()))
-      return false;
+    if (!has_tracked_parts(inst.type())) return false;
     if (inst.is(Op::CompositeInsert)) {
       const Parts inserted = 1U << inst.literal(2);
       if ((parts & inserted) != 0) mark(inst.arg(0), all_parts);
@@ -195,26 +233,20 @@ class DeadCodeRemover {
     return true;
   }
 
-  void sweep(Region region) {
-    for (const Inst inst : region) {
-      if (!is_live(inst)) {
-        if (is_debug_info(inst)) {
-          update_debug_info(inst);
-        } else if (!inst.has(Trait::Terminator)) {
-          inst.erase();
-        }
-      } else if (inst.has(Trait::Construct)) {
-        remove_dead_phis(inst);
-        for (const Region inner : inst.regions()) remove_dead_phis(inner);
-        for (const Region inner : inst.regions()) sweep(inner);
-      } else if (inst.is(Op::CompositeInsert, Op::CompositeConstruct, Op::VectorShuffle)) {
-        drop_dead_parts(inst);
-      }
+  void sweep(Inst inst) {
+    if (inst.has(Trait::Terminator)) {
+      if (inst.has(Trait::Exit)) drop_values_before(inst);
+    } else if (!is_live(inst)) {
+      is_debug_info(inst) ? update_debug_info(inst) : inst.erase();
+    } else if (inst.has(Trait::Construct)) {
+      remove_dead_phis(inst);
+      for (const Region inner : inst.regions()) remove_dead_phis(inner);
+    } else if (is_builder(inst)) {
+      drop_dead_parts(inst);
     }
-    if (region.last().has(Trait::Exit)) drop_values_before(region.last());
   }
 
-  [[gnu::noinline]] void remove_dead_phis(Value target) {
+  void remove_dead_phis(Value target) {
     bool any = false;
     for (const Value phi : target.phis()) {
       if (is_live(phi)) continue;
@@ -246,11 +278,12 @@ class DeadCodeRemover {
   }
 
   const Shader& shader_;
+  bool has_debug_info_ = has_debug_info(shader_);
   std::optional<bool> has_volatile_;
   SideTable<Record> records_;
   PodVector<Link> links_;
   PodVector<Value> pending_;
-  PodVector<Inst> loads_;
+  PodVector<Inst> suspects_;  // all that may have to change, last first
   PodVector<Value> exits_;
 };
 

@@ -71,33 +71,6 @@ class InlinedScopes {
 
 }  // namespace
 
-bool has_debug_info(const Shader& shader) {
-  for (const Inst import : shader.section(Section::Imports)) {
-    const InstructionSet set = instruction_set(import.arg(0).text());
-    if (set == InstructionSet::ShaderDebugInfo || set == InstructionSet::OpenClDebugInfo) return true;
-  }
-  return false;
-}
-
-void forget_erased_globals(Shader& shader) {
-  if (!has_debug_info(shader)) return;
-  Value none;
-  const auto visit = [&](Inst inst) {
-    for (std::uint32_t i = 0; is_debug_info(inst) && i < inst.arg_count(); ++i) {
-      if (!inst.arg(i).is(Op::Erased)) continue;
-      if (!inst.is_global()) return inst.erase();
-      if (!none || none.arg(0) != inst.arg(0)) {
-        none = shader.make(Op::ExtInst, inst.type(), {inst.arg(0), shader.literal(DebugOp::InfoNone)});
-        none.move_to(Cursor::before(inst));
-      }
-      inst.set_arg(i, none);
-    }
-  };
-  for (const Section section : {Section::Globals, Section::Trailer})
-    for (const Inst inst : shader.section(section)) visit(inst);
-  walk(shader, visit);
-}
-
 void note_inlined(Inst first, Inst call) {
   InlinedScopes scopes(call);
   const auto visit = [&](Inst inst) { scopes.visit(inst); };

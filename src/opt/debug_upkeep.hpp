@@ -23,11 +23,6 @@ inline void drop_values_before(Inst exit) {
   while (debug_op(exit.prev()) == DebugOp::Value) exit.prev().erase();
 }
 
-bool has_debug_info(const Shader& shader);
-
-/// Points debug declarations that name an erased function or variable to DebugInfoNone.
-void forget_erased_globals(Shader& shader);
-
 /// Says of the code from `first` up to `call`, a callee's body, that it was inlined at `call`.
 void note_inlined(Inst first, Inst call);
 

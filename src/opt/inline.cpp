@@ -10,6 +10,7 @@
 #include "nacre/builder.hpp"
 #include "nacre/clone.hpp"
 #include "nacre/control_flow.hpp"
+#include "nacre/interface.hpp"
 #include "nacre/optimize.hpp"
 #include "opt/call_graph.hpp"
 #include "opt/debug_upkeep.hpp"
@@ -35,7 +36,7 @@ bool passes_handles(Function function) {
 
 bool may_inline(const CallGraph::Node& callee) {
   const Function function = callee.function;
-  if (!function.has_body() || callee.is_recursive || has_flag(function.literal_or_zero(0), FunctionControl::DontInline))
+  if (!function.has_body() || callee.is_recursive || has_flag(function.literal(0), FunctionControl::DontInline))
     return false;
   return !has_early_return(callee) || may_return_by_phi(function);
 }
@@ -125,7 +126,7 @@ class Inliner {
     const Function function = callee.function;
     const bool takes_body = --plans_[function].calls_left == 0 && !callee.is_pinned;
     Builder builder(Cursor::before(call));
-    builder.location = call.location();
+    builder.location() = call.location();
     if (!takes_body && !cloner_) cloner_.emplace(shader_);
     for (std::uint32_t i = 0; i < function.body().phi_count(); ++i) {
       const Value param = function.body().phi(i);
@@ -135,7 +136,7 @@ class Inliner {
 
     const Inst before = call.prev();
     const Inst block = has_early_return(callee) ? builder.begin_construct(Op::Block, {}, 1) : Inst();
-    const Cursor place = block ? Cursor{block.first_region(), {}} : builder.cursor;
+    const Cursor place = block ? Cursor{block.first_region(), {}} : builder.cursor();
     if (takes_body) {
       move_range(function.body().first(), {}, place);
       function.erase();

@@ -14,9 +14,11 @@ bool localize_private_variables(Shader& shader) {
   if (movable.empty()) return false;
   SparseTable<bool> runs_once;
   for (const Inst entry : shader.entry_points()) runs_once[entry.arg(1)] = true;
-  walk(shader, [&](Inst inst) {
-    if (inst.is(Op::FunctionCall)) runs_once[inst.arg(0)] = false;
-  });
+  if (shader.may_have(Op::FunctionCall)) {
+    walk(shader, [&](Inst inst) {
+      if (inst.is(Op::FunctionCall)) runs_once[inst.arg(0)] = false;
+    });
+  }
   std::erase_if(movable, [&](const VariableUses& uses) {
     return !std::ranges::all_of(uses.functions(), [&](Function user) { return runs_once.get(user); });
   });

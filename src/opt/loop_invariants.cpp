@@ -9,6 +9,7 @@
 #include "nacre/optimize.hpp"
 #include "opt/loop_simulator.hpp"
 #include "opt/memory_class.hpp"
+#include "opt/outline.hpp"
 #include "opt/speculation.hpp"
 
 namespace nacre {
@@ -67,9 +68,10 @@ void hoist_invariants(Inst loop) {
 }  // namespace opt
 
 bool hoist_loop_invariants(Shader& shader) {
+  if (!shader.may_have(Op::Loop)) return false;
   return track_progress(shader, [&] {
     for (const Function function : shader.functions()) {
-      for (const opt::LoopExits& exits : opt::find_loops(function)) {
+      for (const opt::LoopExits& exits : analysis<opt::Outline>(function).loops) {
         opt::fold_constant_parameters(exits);
         opt::hoist_invariants(exits.loop);
       }

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "nacre/control_flow.hpp"
-#include "nacre/debug_info.hpp"
 
 namespace nacre::opt {
 namespace {
@@ -16,49 +15,7 @@ using Known = LoopSimulator::Known;
 
 Known constant_of(Value value) { return value.is(Op::Constant) ? Known(value.bits()) : std::nullopt; }
 
-class LoopFinder {
- public:
-  std::vector<LoopExits> finished;
-
-  void visit(Region region) {
-    for (Inst inst = region.first(); inst; inst = inst.next()) {
-      if (!is_debug_info(inst)) ++size_;
-      if (!inst.has(Trait::Construct)) continue;
-      if (inst.is(Op::Loop)) enter(inst);
-      for (const Region inner : inst.regions()) visit(inner);
-      if (inst.is(Op::Loop)) leave();
-    }
-    const Inst last = region.last();
-    if (!last.is(Op::Repeat, Op::Continue)) return;
-    const auto open = std::find_if(open_.rbegin(), open_.rend(),
-                                   [&](const LoopExits& entry) { return entry.loop == last.target().owner(); });
-    (last.is(Op::Repeat) ? open->repeats : open->continues).push_back(last);
-  }
-
- private:
-  [[gnu::noinline]] void enter(Inst loop) {
-    if (!open_.empty()) open_.back().has_inner_loop = true;
-    open_.push_back({.loop = loop, .repeats = {}, .continues = {}, .size = size_, .has_inner_loop = false});
-  }
-
-  [[gnu::noinline]] void leave() {
-    open_.back().size = size_ - open_.back().size;
-    finished.push_back(std::move(open_.back()));
-    open_.pop_back();
-  }
-
-  std::vector<LoopExits> open_;
-  std::uint32_t size_ = 0;
-};
-
 }  // namespace
-
-std::vector<LoopExits> find_loops(Function function) {
-  if (!function.shader().may_have(Op::Loop)) return {};
-  LoopFinder finder;
-  finder.visit(function.body());
-  return std::move(finder.finished);
-}
 
 LoopSimulator::LoopSimulator(Inst loop, Values repeats, Values continues)
     : loop_(loop), repeats_(repeats), continues_(continues) {

@@ -39,15 +39,4 @@ class LoopSimulator {
   unsigned steps_left_ = 0;
 };
 
-/// A loop's exits, found in one walk over the function.
-struct LoopExits {
-  Inst loop;
-  std::vector<Value> repeats;
-  std::vector<Value> continues;
-  std::uint32_t size = 0;  ///< Instructions, those of inner constructs included.
-  bool has_inner_loop = false;
-};
-/// Inner loops come before those around them.
-std::vector<LoopExits> find_loops(Function function);
-
 }  // namespace nacre::opt

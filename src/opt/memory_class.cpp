@@ -1,5 +1,9 @@
 #include "opt/memory_class.hpp"
 
+#include <algorithm>
+#include <vector>
+
+#include "nacre/analysis.hpp"
 #include "nacre/memory.hpp"
 
 namespace nacre::opt {
@@ -19,10 +23,6 @@ bool can_change(Value input) {
          shader.has_capability(Capability::RayTracingKHR) || shader.has_capability(Capability::RayTracingNV);
 }
 
-bool has_same_decoration(Value a, Value b, Decoration kind) {
-  return a.decoration(kind).literal_or_zero(1) == b.decoration(kind).literal_or_zero(1);
-}
-
 bool is_writable_buffer(Value variable) {
   const StorageClass storage = variable.type().storage_class();
   return storage == StorageClass::StorageBuffer ||
@@ -30,18 +30,29 @@ bool is_writable_buffer(Value variable) {
           without_arrays(variable.type().pointee()).decoration(Decoration::BufferBlock));
 }
 
+std::pair<std::uint32_t, std::uint32_t> binding_of(Value variable) {
+  return {variable.decoration(Decoration::DescriptorSet).literal(1),
+          variable.decoration(Decoration::Binding).literal(1)};
+}
+
+struct WritableBindings {
+  static constexpr std::string_view name = "writable bindings";
+  static constexpr Depends depends = Depends::Code;
+
+  explicit WritableBindings(const Shader& shader) {
+    for (Inst global = shader.globals().first(); global; global = global.next())
+      if (global.is(Op::Variable) && is_writable_buffer(global)) sorted.push_back(binding_of(global));
+    std::ranges::sort(sorted);
+  }
+  bool operator==(const WritableBindings&) const = default;
+
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> sorted;
+};
+
 // A uniform block is read-only unless a storage buffer is declared at its binding.
 bool shares_binding_with_buffer(Value variable) {
-  constexpr unsigned longest_search = 4096;
-  unsigned searched = 0;
-  for (const Inst other : variable.shader().globals()) {
-    if (!other.is(Op::Variable)) continue;
-    if (++searched > longest_search) return true;
-    if (is_writable_buffer(other) && has_same_decoration(variable, other, Decoration::Binding) &&
-        has_same_decoration(variable, other, Decoration::DescriptorSet))
-      return true;
-  }
-  return false;
+  const auto& writable = module_analysis<WritableBindings>(variable.shader()).sorted;
+  return !writable.empty() && std::ranges::binary_search(writable, binding_of(variable));
 }
 
 // SPIR-V promises that two declarations do not overlap, unless they are Aliased or share a binding.
@@ -49,8 +60,7 @@ bool are_separate_buffers(Value a, Value b) {
   const auto is_plain = [](Value root) {
     return root.is(Op::Variable) && root.decoration(Decoration::Binding) && !root.decoration(Decoration::Aliased);
   };
-  return is_plain(a) && is_plain(b) &&
-         (!has_same_decoration(a, b, Decoration::Binding) || !has_same_decoration(a, b, Decoration::DescriptorSet));
+  return is_plain(a) && is_plain(b) && binding_of(a) != binding_of(b);
 }
 
 }  // namespace

@@ -10,7 +10,6 @@ void MemoryState::begin(Function function) {
   summary.summarize(function);
   cell_count_ = summary.cell_count();
   table_.reset(cell_count_ + 1);
-  loop_seen_.clear();
 }
 
 Value MemoryState::value_of(CellIndex promoted) const {
@@ -105,11 +104,9 @@ void MemoryState::merge(Value target, Snapshot base, std::span<const Edge> edges
 }
 
 std::uint32_t MemoryState::open_loop(Inst loop) {
-  if (loop_seen_.empty()) loop_seen_.extend_with_zeros(cell_count_);
   const std::uint32_t first_carried = carried_.size();
   const std::uint32_t begin = summary.extent_of(loop).begin;
   for (const CellIndex written : summary.writes_in(loop)) {
-    if (written == MemorySummary::read_only_cell || std::exchange(loop_seen_[written], begin) == begin) continue;
     const Cell& cell = summary.cell(written);
     if (cell.kind != Kind::Promoted) {
       note_write(written);

@@ -77,7 +77,6 @@ class MemoryState {
   PodVector<CellIndex> changed_;
   PodVector<std::uint32_t> renewed_;
   PodVector<Value> incoming_;
-  PodVector<std::uint32_t> loop_seen_;
 };
 
 }  // namespace nacre::opt

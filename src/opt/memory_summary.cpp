@@ -1,5 +1,8 @@
 #include "opt/memory_summary.hpp"
 
+#include <algorithm>
+
+#include "nacre/control_flow.hpp"
 #include "nacre/debug_info.hpp"
 #include "nacre/memory.hpp"
 #include "opt/memory_class.hpp"
@@ -32,6 +35,7 @@ bool clobbers_memory(Inst inst) {
 
 void MemorySummary::summarize(Function function) {
   ++function_;
+  value_count_ = 0;
   cells_.clear();
   for (const Kind kind : {Kind::Unknown, Kind::Shared, Kind::ReadOnly}) {
     cells_.extend_with_zeros(1);
@@ -41,11 +45,13 @@ void MemorySummary::summarize(Function function) {
   extents_.push_back({});
   loops_.clear();
   loops_.push_back({});
+  loop_writes_.clear();
   accesses_.clear();
   accesses_.push_back(read_only_cell);
   visit(function.body());
   for (Cell& local : cells_)
     if (local.kind == Kind::Promoted) finish(local);
+  limit_phis();
 }
 
 bool MemorySummary::may_promote_more() const {
@@ -59,8 +65,8 @@ bool MemorySummary::may_promote_more() const {
 }
 
 std::span<const CellIndex> MemorySummary::writes_in(Inst loop) const {
-  const Extent extent = extent_of(loop);
-  return {accesses_.begin() + extent.begin, accesses_.begin() + extent.end};
+  const Loop& found = loops_[extent_of(loop).loop];
+  return {loop_writes_.begin() + found.first_write, loop_writes_.begin() + found.end_write};
 }
 
 MemorySummary::Place MemorySummary::find_place(Value pointer) {
@@ -104,7 +110,7 @@ MemorySummary::Place MemorySummary::place_of_root(Value root) {
 
 std::uint32_t MemorySummary::open_extent(Value container) {
   accesses_.push_back(read_only_cell);  // so that what is inside comes strictly after what is before
-  extents_.push_back({accesses_.size(), 0});
+  extents_.push_back({.begin = accesses_.size(), .end = 0, .exits = 0, .loop = 0});
   return entries_[container].extent = extents_.size() - 1;
 }
 
@@ -112,25 +118,46 @@ void MemorySummary::visit(Region region) {
   const std::uint32_t extent = open_extent(region);
   for (const Value phi : region.phis()) note_escapes(phi);
   for (Inst inst = region.first(); inst; inst = inst.next()) {
-    if (inst.has(Trait::Construct)) {
+    if (inst.has(Trait::Speculatable) && !inst.type().holds_handle()) {
+      ++value_count_;
+    } else if (inst.has(Trait::Construct)) {
       visit_construct(inst);
     } else {
       visit_instruction(inst);
     }
   }
   extents_[extent].end = accesses_.size();
+  if (const Inst last = region.last(); last.has(Trait::Exit))
+    ++extents_[entries_.get(construct_of(last.target())).extent].exits;
 }
 
 void MemorySummary::visit_construct(Inst construct) {
   const std::uint32_t extent = open_extent(construct);
   const std::uint32_t outer = loop_;
   if (construct.is(Op::Loop)) {
-    loops_.push_back({outer, extent});
-    loop_ = loops_.size() - 1;
+    loop_ = extents_[extent].loop = loops_.size();
+    loops_.push_back({.outer = outer, .extent = extent, .first_write = open_writes_.size(), .end_write = 0});
   }
   for (const Region region : construct.regions()) visit(region);
-  loop_ = outer;
+  if (loop_ != outer) close_loop(loops_[std::exchange(loop_, outer)]);
   extents_[extent].end = accesses_.size();
+}
+
+void MemorySummary::note_write(CellIndex cell) {
+  accesses_.push_back(cell);
+  if (loop_ != 0 && cell != read_only_cell) open_writes_.push_back(cell);
+}
+
+// The loop around it gets each cell once too, so a deep nest is not searched again at every level.
+[[gnu::noinline]] void MemorySummary::close_loop(Loop& loop) {
+  const std::uint32_t first_open = std::exchange(loop.first_write, loop_writes_.size());
+  const std::uint32_t position = extents_[loop.extent].begin;
+  for (std::uint32_t i = first_open; i < open_writes_.size(); ++i)
+    if (std::exchange(cells_[open_writes_[i]].listed_for, position) != position)
+      loop_writes_.push_back(open_writes_[i]);
+  loop.end_write = loop_writes_.size();
+  open_writes_.truncate(first_open);
+  if (loop_ != 0) open_writes_.append(loop_writes_.data() + loop.first_write, loop.end_write - loop.first_write);
 }
 
 void MemorySummary::visit_instruction(Inst inst) {
@@ -147,12 +174,11 @@ void MemorySummary::visit_instruction(Inst inst) {
     }
     case Op::AccessChain:
     case Op::InBoundsAccessChain:
-    case Op::CopyObject: return;
+    case Op::CopyObject: ++value_count_; return;
     default:
-      if (inst.has(Trait::Speculatable) && !inst.type().holds_handle()) return;
       if (is_debug_info(inst)) return;
       note_escapes(inst);
-      if (clobbers_memory(inst)) accesses_.push_back(unknown_cell);
+      if (clobbers_memory(inst)) note_write(unknown_cell);
   }
 }
 
@@ -161,9 +187,12 @@ void MemorySummary::note_access(Inst access) {
   const Place place = place_of(pointer);
   const bool is_store = access.is(Op::Store);
   const std::uint32_t position = accesses_.size();
-  accesses_.push_back(is_store ? CellIndex{place.cell} : read_only_cell);
+  note_write(is_store ? CellIndex{place.cell} : read_only_cell);
   Cell& cell = cells_[place.cell];
-  if (cell.kind != Kind::Promoted) return;
+  if (cell.kind != Kind::Promoted) {
+    ++value_count_;
+    return;
+  }
   if (place.has_open_index || place.is_volatile || has_ordering_operands(access)) cell.kind = Kind::Local;
 
   const bool is_whole_store = is_store && pointer.type() == cell.variable.type();
@@ -203,6 +232,42 @@ void MemorySummary::finish(Cell& local) const {
   const bool is_too_big = local.has_partial_stores && type.length() > most_parts_in_a_value;
   if ((type.holds_handle() && !promotes_.handles && (!needs_no_phi || local.has_partial_stores)) || is_too_big)
     local.kind = Kind::Local;
+}
+
+// Each exit passes a value for each variable that its construct changes, and a value leaves a nest
+// level by level. Where that would be out of all proportion to the code, the variables stay in memory.
+void MemorySummary::limit_phis() {
+  constexpr std::uint64_t operands_for_each_access = 16;
+  constexpr std::uint64_t least_budget = 1U << 14U;
+  const std::uint64_t budget = least_budget + operands_for_each_access * accesses_.size();
+  const auto most_operands = [&](const Extent& extent) {
+    return std::uint64_t{extent.exits} * std::min(extent.end - extent.begin, cells_.size());
+  };
+  std::uint64_t total = 0;
+  for (const Extent& extent : extents_) total += most_operands(extent);
+  if (total <= budget) return;
+
+  // Small constructs come first, so that only the variables of those that cost the most are left.
+  PodVector<Extent> constructs = extents_;
+  std::ranges::stable_sort(constructs, {}, most_operands);
+  PodVector<CellIndex> passed;
+  for (Cell& cell : cells_) cell.listed_for = 0;
+  total = 0;
+  for (const Extent& extent : constructs) {
+    passed.clear();
+    for (std::uint32_t position = extent.begin; extent.exits != 0 && position < extent.end; ++position) {
+      Cell& cell = cells_[accesses_[position]];
+      const bool is_live = cell.kind == Kind::Promoted && cell.live_from < extent.begin && cell.live_to >= extent.end;
+      if (is_live && std::exchange(cell.listed_for, extent.begin) != extent.begin)
+        passed.push_back(accesses_[position]);
+    }
+    const std::uint64_t operands = std::uint64_t{passed.size()} * extent.exits;
+    if (total + operands <= budget) {
+      total += operands;
+    } else {
+      for (const CellIndex cell : passed) cells_[cell].kind = Kind::Local;
+    }
+  }
 }
 
 }  // namespace nacre::opt

@@ -36,6 +36,7 @@ struct Cell {
   std::uint32_t live_to;
   std::uint32_t last_access;
   std::uint32_t last_read_loop;
+  std::uint32_t listed_for;  // the position of the construct in whose list it was put last
 };
 
 struct Promotes {
@@ -59,6 +60,8 @@ class MemorySummary {
   struct Extent {
     std::uint32_t begin;
     std::uint32_t end;
+    std::uint32_t exits;  ///< To a construct and to its regions.
+    std::uint32_t loop;
   };
 
   MemorySummary(const Shader& shader, Promotes promotes) : entries_(shader), promotes_(promotes) {}
@@ -73,10 +76,12 @@ class MemorySummary {
   /// Whether a local stayed in memory for a reason that the sweep may have removed.
   bool may_promote_more() const;
   std::uint32_t cell_count() const { return cells_.size(); }
+  /// About how many instructions there are, the accesses to promoted variables aside.
+  std::uint32_t value_count() const { return value_count_; }
   Extent extent_of(Value container) const { return extents_[entries_.get(container).extent]; }
   /// For a block that is made during the sweep, around the contents of `region`.
   void share_extent(Inst block, Region region) { entries_[block].extent = entries_.get(region).extent; }
-  /// The cell of each store in the loop. Whatever may write anywhere counts as a store to unknown_cell.
+  /// The cells that the loop stores to, each once. Whatever may write anywhere counts as a store to unknown_cell.
   std::span<const CellIndex> writes_in(Inst loop) const;
 
  private:
@@ -90,6 +95,8 @@ class MemorySummary {
   struct Loop {
     std::uint32_t outer;
     std::uint32_t extent;
+    std::uint32_t first_write;
+    std::uint32_t end_write;
   };
 
   Place find_place(Value pointer);
@@ -100,7 +107,10 @@ class MemorySummary {
   void note_access(Inst access);
   void note_escapes(Inst user);
   std::uint32_t open_extent(Value container);
+  void note_write(CellIndex cell);
+  void close_loop(Loop& loop);
   void finish(Cell& local) const;
+  void limit_phis();
 
   SideTable<Entry> entries_;
   Promotes promotes_;
@@ -109,8 +119,11 @@ class MemorySummary {
   PodVector<Extent> extents_;
   PodVector<Loop> loops_;
   PodVector<CellIndex> accesses_;  // by position: the cell written, or read_only_cell
+  PodVector<CellIndex> loop_writes_;
+  PodVector<CellIndex> open_writes_;  // those of the loops that are being visited
   PodVector<Value> chain_;
   std::uint32_t loop_ = 0;
+  std::uint32_t value_count_ = 0;
 };
 
 /// Whether the instruction may change memory other than through a plain store.

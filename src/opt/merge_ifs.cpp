@@ -4,6 +4,7 @@
 //     if %c { x };  if %c { y }          =>      if %c { x; y }
 #include "nacre/builder.hpp"
 #include "nacre/optimize.hpp"
+#include "nacre/rewrite.hpp"
 #include "nacre/side_table.hpp"
 #include "opt/debug_upkeep.hpp"
 #include "opt/ifs.hpp"
@@ -22,7 +23,7 @@ Region other_arm(Region arm) { return arm.prev() ? arm.owner().first_region() : 
 
 class IfMerger {
  public:
-  [[gnu::noinline]] void operator()(Inst construct, bool is_plain) {  // keeps the walk's frames small
+  void operator()(Inst construct, bool is_plain) {
     if (!is_plain || has_control(construct)) return;
     is_mergeable_[construct] = true;
     for (const Region arm : construct.regions())
@@ -101,12 +102,7 @@ class IfMerger {
         if (user.arg(i).is(Op::Phi) && user.arg(i).owner() == arm.owner())
           user.set_arg(i, yield.passed(user.arg(i).phi_index()));
     };
-    walk(appended, [&](Inst inst) {
-      redirect(inst);
-      if (!inst.has(Trait::Construct)) return;
-      for (const Region region : inst.regions())
-        for (const Value param : region.phis()) redirect(param);
-    });
+    walk(appended, [&](Inst inst) { for_each_operand_holder(inst, redirect); });
     const Inst end = appended.last();
     if (yields(appended)) {
       for (const Value passed : end.args(1)) yield.add_arg(passed);

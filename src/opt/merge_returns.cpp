@@ -20,7 +20,7 @@ void merge_returns_of(Function function) {
   const Inst block = builder.begin_construct(Op::Block, {}, 1);
   move_range(first, {}, {block.first_region(), {}});
   const Value result = break_instead_of_returning(block, function);
-  builder.cursor = Cursor::after(block);
+  builder.cursor() = Cursor::after(block);
   result ? builder.emit(Op::ReturnValue, {}, {result}) : builder.emit(Op::Return, {}, {});
 }
 

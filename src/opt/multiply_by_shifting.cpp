@@ -4,23 +4,21 @@
 #include <bit>
 
 #include "nacre/extra_passes.hpp"
+#include "nacre/rewrite.hpp"
 
 namespace nacre {
 
 bool multiply_by_shifting(Shader& shader) {
-  return track_progress(shader, [&] {
-    walk(shader, [&](Inst inst) {
-      if (!inst.is(Op::IMul)) return;
-      for (const std::uint32_t side : {1U, 0U}) {
-        const Value factor = inst.arg(side);
-        if (!factor.is(Op::Constant) || factor.bits() < 2 || !std::has_single_bit(factor.bits())) continue;
-        const Value places = shader.u32(static_cast<std::uint32_t>(std::countr_zero(factor.bits())));
-        inst.rewrite(Op::ShiftLeftLogical, {inst.arg(1 - side), places});
-        // The top bit is a negative factor, which overflows for other operands than the shift does.
-        inst.set_marks(inst.marks() & ~Mark::NoSignedWrap);
-        return;
-      }
-    });
+  return instructions_pass(shader, any_of<Op::IMul>, [&](Builder& /*unused*/, Inst inst) {
+    const auto is_power = [](Value factor) {
+      return factor.is(Op::Constant) && factor.bits() >= 2 && std::has_single_bit(factor.bits());
+    };
+    const std::uint32_t side = is_power(inst.arg(1)) ? 1 : 0;
+    if (!is_power(inst.arg(side))) return;
+    inst.rewrite(Op::ShiftLeftLogical,
+                 {inst.arg(1 - side), shader.u32(static_cast<std::uint32_t>(std::countr_zero(inst.arg(side).bits())))});
+    // The top bit is a negative factor, which overflows for other operands than the shift does.
+    inst.set_marks(inst.marks() & ~Mark::NoSignedWrap);
   });
 }
 

@@ -9,6 +9,7 @@
 #include "nacre/debug_info.hpp"
 #include "nacre/extra_passes.hpp"
 #include "nacre/memory.hpp"
+#include "nacre/rewrite.hpp"
 
 namespace nacre {
 namespace opt {
@@ -43,18 +44,15 @@ std::map<Id, Uses> find_uses(const Shader& shader) {
     }
   };
   walk(shader, [&](Inst inst) {
-    if (!is_debug_info(inst)) note_operands(inst);
-    if (!inst.has(Trait::Construct)) return;
-    for (const Region region : inst.regions())
-      for (const Value param : region.phis()) note_operands(param);
+    if (!is_debug_info(inst)) for_each_operand_holder(inst, note_operands);
   });
   return loads;
 }
 
 void narrow(Shader& shader, Inst load, const Uses& uses) {
   Builder builder(Cursor::before(load));
-  builder.location = load.location();
-  builder.marks = (load.marks() | load.arg(0).marks()) & Mark::NonUniform;
+  builder.location() = load.location();
+  builder.marks() = (load.marks() | load.arg(0).marks()) & Mark::NonUniform;
   for (const auto& [member, extracts] : uses.extracts) {
     const Value part = builder.load(builder.access(load.arg(0), {shader.u32(member)}));
     Mark shared_marks = Mark::RelaxedPrecision;

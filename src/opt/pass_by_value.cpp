@@ -7,6 +7,7 @@
 #include "nacre/builder.hpp"
 #include "nacre/debug_info.hpp"
 #include "nacre/optimize.hpp"
+#include "nacre/rewrite.hpp"
 #include "opt/call_graph.hpp"
 
 namespace nacre {
@@ -18,7 +19,7 @@ class ArgumentPasser {
   explicit ArgumentPasser(Shader& shader) : shader_(shader), graph_(shader), temporaries_(shader) {}
 
   void run() {
-    walk(shader_, [&](Inst inst) { note_uses(inst); });
+    walk(shader_, [&](Inst inst) { for_each_operand_holder(inst, [&](Value user) { note_uses(user); }); });
     for (const std::vector<Inst>& calls : calls_) {
       const Function callee(calls[0].arg(0));
       if (!graph_.reaches(callee) || graph_.node(callee).is_pinned || !callee.has_body()) continue;
@@ -41,10 +42,6 @@ class ArgumentPasser {
       Temporary& temporary = temporaries_[arg];
       if (temporary.uses++ == 0 && inst.is(Op::Store) && inst.arg_count() == 2 && inst.arg(0) == arg)
         temporary.store = inst.id();
-    }
-    if (inst.has(Trait::Construct)) {
-      for (const Region region : inst.regions())
-        for (const Value param : region.phis()) note_uses(param);
     }
     if (!inst.is(Op::FunctionCall)) return;
     std::uint32_t& index = index_of_[inst.arg(0)];
@@ -77,10 +74,8 @@ class ArgumentPasser {
     old.replace_with(local);
     callee.body().remove_dead_phis({});
 
-    std::vector<Value> args;
     for (const Inst call : calls) {
-      args.clear();
-      for (const Value arg : call.args()) args.push_back(arg);
+      std::vector<Value> args = operands_of(call);
       args.push_back(shader_.at(temporaries_.get(args[index + 1]).store).arg(1));
       args.erase(args.begin() + index + 1);
       call.set_args(args);

@@ -11,6 +11,7 @@
 #include "nacre/debug_info.hpp"
 #include "nacre/memory.hpp"
 #include "nacre/optimize.hpp"
+#include "nacre/rewrite.hpp"
 #include "nacre/side_table.hpp"
 #include "opt/composites.hpp"
 #include "opt/memory_class.hpp"
@@ -51,15 +52,14 @@ class Splitter {
   void visit(Inst inst) {
     if (inst.is(Op::CopyMemory) && inst.arg_count() == 2) return expand_copy(inst);
     if (inst.is(Op::Variable) && is_aggregate(inst.type().pointee())) watch(inst);
-    if (pending_.empty()) return;
-    note_uses(inst);
-    if (!inst.has(Trait::Construct)) return;
-    for (const Region region : inst.regions())
-      for (const Value param : region.phis()) note_uses(param);
+    // Arithmetic takes no pointer, and is most of the code.
+    if (pending_.empty() || (inst.has(Trait::Speculatable) && !inst.type().holds_handle())) return;
+    for_each_operand_holder(inst, [&](Value user) { note_uses(user); });
   }
 
   void watch(Value variable) {
-    if (!newest_use_) newest_use_.emplace(shader_);
+    if (!is_watched_) is_watched_.emplace(shader_);
+    (*is_watched_)[variable] = true;
     pending_.push_back(variable);
   }
 
@@ -74,15 +74,16 @@ class Splitter {
   }
 
   void note_uses(Inst user) {
-    if (user.has(Trait::Speculatable) &&
-        !user.is(Op::CopyObject, Op::Select, Op::CompositeConstruct, Op::CompositeInsert))
-      return;
-    for (const Value arg : user.args())
-      if (is_local_pointer(arg) && is_aggregate(arg.type().pointee())) add_use(arg, user);
+    for (const Value arg : user.args()) {
+      if (!is_watched_->get(arg)) [[likely]]
+        continue;
+      add_use(arg, user);
+      if (is_access_chain(user) && is_aggregate(user.type().pointee())) (*is_watched_)[user] = true;
+    }
   }
 
   void add_use(Value pointer, Inst user) {
-    std::uint32_t& newest = (*newest_use_)[pointer];
+    std::uint32_t& newest = newest_use_[pointer];
     uses_.push_back({user, newest});
     newest = uses_.size() - 1;
   }
@@ -90,14 +91,14 @@ class Splitter {
   // In program order.
   std::vector<Inst> users_of(Value pointer) {
     std::vector<Inst> users;
-    for (std::uint32_t i = newest_use_->get(pointer); i != 0; i = uses_[i].older) users.push_back(uses_[i].user);
+    for (std::uint32_t i = newest_use_.get(pointer); i != 0; i = uses_[i].older) users.push_back(uses_[i].user);
     return {users.rbegin(), users.rend()};
   }
 
   bool can_split(Value variable) {
     const std::uint32_t length = variable.type().pointee().length();
     bool is_indexed = false;
-    for (std::uint32_t i = newest_use_->get(variable); i != 0; i = uses_[i].older) {
+    for (std::uint32_t i = newest_use_.get(variable); i != 0; i = uses_[i].older) {
       const Inst user = uses_[i].user;
       if (is_access_chain(user)) {
         if (user.arg_count() < 2 || !user.arg(1).is(Op::Constant) || user.arg(1).bits() >= length) return false;
@@ -142,7 +143,7 @@ class Splitter {
     const Type whole = variable.type().pointee();
     const Type type = whole.element(index);
     Builder builder(Cursor::before(variable));
-    builder.location = variable.location();
+    builder.location() = variable.location();
     const Value part =
         builder.variable(type, variable.arg_count() > 1 ? constant_part(variable.arg(1), index) : Value());
     const bool is_relaxed = whole.is_struct() && whole.length() <= most_parts_of_a_whole_access &&
@@ -172,7 +173,7 @@ class Splitter {
   template <class Part>
   void split_access(Inst access, Type type, Part&& part) {
     Builder builder(Cursor::before(access));
-    builder.location = access.location();
+    builder.location() = access.location();
     std::vector<Value> loaded;
     for (std::uint32_t i = 0; i < type.length(); ++i) {
       const Value pointer = part(i);
@@ -189,15 +190,15 @@ class Splitter {
     if (debug_op(declaration) != DebugOp::Declare || instruction_set(declaration) != InstructionSet::ShaderDebugInfo ||
         declaration.arg_count() < 5)
       return;
-    std::vector<Value> args;
-    for (const Value arg : declaration.args()) args.push_back(arg);
+    std::vector<Value> args = operands_of(declaration);
     args[3] = part;
     args.push_back(shader_.u32(index));
     add_use(part, Builder::replacing(declaration).emit(Op::ExtInst, declaration.type(), args));
   }
 
   Shader& shader_;
-  std::optional<SideTable<std::uint32_t>> newest_use_;  // made at the first aggregate, as most shaders have none
+  std::optional<SideTable<bool>> is_watched_;  // made at the first aggregate, as most shaders have none
+  SparseTable<std::uint32_t> newest_use_;
   PodVector<Use> uses_;
   PodVector<Value> pending_;
 };

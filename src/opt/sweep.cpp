@@ -49,7 +49,7 @@ class Sweep final : Rewriter {
  private:
   void sweep(Function function) {
     memory_.begin(function);
-    values_.clear();
+    values_.reset(memory_.summary.value_count());
     recorded_.clear();
     recorded_.push_back({});
     visit(function.body());
@@ -72,12 +72,11 @@ class Sweep final : Rewriter {
   // Instructions.
 
   Value emit(Inst model, Op op, Type type, Values args) override {
-    const Inst inst = shader_.make(op, type, args);
+    const Inst inst = shader_.make_at(Cursor::before(model), op, type, args);
     inst.set_marks(model.marks() & (Mark::RelaxedPrecision | Mark::NoContraction));
     if (!type.scalar().is_float()) inst.set_marks(inst.marks() & Mark::RelaxedPrecision);
     if (type.width() != 32) inst.set_marks(inst.marks() & Mark::NoContraction);
     inst.set_location(model.location());
-    inst.move_to(Cursor::before(model));
     visit_instruction(inst);
     return inst.current();
   }

@@ -14,13 +14,16 @@
 #include "nacre/memory.hpp"
 #include "nacre/optimize.hpp"
 #include "opt/loop_simulator.hpp"
+#include "opt/outline.hpp"
 
 namespace nacre {
 namespace opt {
 namespace {
 
-// In instructions. The first is for a whole function, so that nested hints cannot multiply past it.
-constexpr std::uint64_t hinted_function_budget = 1'000'000;
+// Nodes are not reused, so rounds of copies that fold away again need a limit of their own.
+constexpr Id most_nodes_for_hints = 3'000'000;
+// In instructions. The first is for the whole module, so that hints cannot multiply past it.
+constexpr std::uint64_t hinted_budget = 1'000'000;
 constexpr std::uint64_t array_loop_budget = 64;
 constexpr std::uint32_t most_unhinted_trips = 32;
 // What a loop costs in SPIR-V beyond its body's instructions: labels, branches and its merge.
@@ -41,6 +44,24 @@ std::optional<bool> leaves_when(Inst test, Inst loop) {
     if (is_straight && leaves) return !arm.prev();
   }
   return std::nullopt;
+}
+
+std::uint64_t size_of(Inst loop) {
+  std::uint64_t size = 0;
+  for (const Region region : loop.regions()) walk(region, [&](Inst inst) { size += is_debug_info(inst) ? 0 : 1; });
+  return size;
+}
+
+// What a construct costs in SPIR-V. The limit spares walking a deep nest again for each of its levels.
+std::uint64_t cost_up_to(Inst construct, std::uint64_t limit) {
+  std::uint64_t cost = 0;
+  for (const Region region : construct.regions()) {
+    for (Inst inst = region.first(); inst && cost < limit; inst = inst.next()) {
+      cost += inst.has(Trait::Terminator) ? 3 : is_debug_info(inst) ? 0 : 1;
+      if (inst.has(Trait::Construct) && cost < limit) cost += cost_up_to(inst, limit - cost);
+    }
+  }
+  return cost;
 }
 
 // The tests that every iteration meets.
@@ -81,9 +102,8 @@ class Unroller {
   Unroller(Shader& shader, const UnrollOptions& options) : shader_(shader), options_(options) {}
 
   void run(Function function) {
-    const std::vector<LoopExits> loops = find_loops(function);
+    const std::vector<LoopExits>& loops = analysis<Outline>(function).loops;
     function_ = function;
-    function_size_ = 0;
     blocked_arrays_.reset();
     // What holds an unrolled loop has changed, and waits for the next run.
     SparseTable<bool> has_changed;
@@ -98,20 +118,22 @@ class Unroller {
   }
 
  private:
-  static bool has_hint(Inst loop, LoopControl hint) { return has_flag(loop.literal_or_zero(0), hint); }
+  static bool has_hint(Inst loop, LoopControl hint) { return has_flag(loop.literal(0), hint); }
 
   std::optional<std::uint32_t> repeats_if_worthwhile(const LoopExits& exits, const std::vector<LoopExits>& loops) {
     if (exits.repeats.empty() || has_hint(exits.loop, LoopControl::DontUnroll)) return std::nullopt;
     if (has_hint(exits.loop, LoopControl::Unroll) && !options_.only_to_shrink) {
-      if (function_size_ == 0) walk(function_.body(), [&](Inst) { ++function_size_; });
-      const std::uint64_t room = hinted_function_budget - std::min(function_size_, hinted_function_budget);
-      const std::optional<std::uint32_t> repeats = count_repeats(exits, room / exits.size);
-      if (repeats) function_size_ += std::uint64_t{*repeats} * exits.size;
+      if (shader_.id_bound() > most_nodes_for_hints) return std::nullopt;
+      if (module_size_ == 0) walk(shader_, [&](Inst inst) { module_size_ += is_debug_info(inst) ? 0 : 1; });
+      const std::uint64_t room = hinted_budget - std::min(module_size_, hinted_budget);
+      const std::uint64_t size = size_of(exits.loop);
+      const std::optional<std::uint32_t> repeats = count_repeats(exits, room / size);
+      if (repeats) module_size_ += *repeats * size;
       return repeats;
     }
     const std::optional<std::uint32_t> repeats = count_repeats(exits, most_unhinted_trips);
     if (!repeats || shrinks(exits, *repeats)) return repeats;
-    const bool is_small = !exits.has_inner_loop && std::uint64_t{*repeats} * exits.size <= array_loop_budget;
+    const bool is_small = !exits.has_inner_loop && *repeats * size_of(exits.loop) <= array_loop_budget;
     return is_small && !options_.only_to_shrink && frees_array(exits, loops) ? repeats : std::nullopt;
   }
 
@@ -119,6 +141,9 @@ class Unroller {
   static bool shrinks(const LoopExits& exits, std::uint32_t repeats) {
     LoopSimulator simulator(exits.loop, exits.repeats, exits.continues);
     std::uint64_t folded = loop_overhead + exits.loop.first_region().phi_count();
+    std::uint64_t most_folded = folded;
+    for (const Region region : exits.loop.regions())
+      for (Inst inst = region.first(); inst; inst = inst.next()) ++most_folded;
     std::uint64_t kept = 0;
     std::optional<std::uint64_t> before_test;  // the last copy runs only as far as the test
     for (const Region region : exits.loop.regions()) {
@@ -126,8 +151,7 @@ class Unroller {
         if (inst.is(Op::If) && simulator.value_of(inst.arg(0)) && leaves_when(inst, exits.loop)) {
           before_test = kept;
         } else if (inst.has(Trait::Construct)) {
-          for (const Region inner : inst.regions())
-            walk(inner, [&](Inst part) { kept += part.has(Trait::Terminator) ? 3 : is_debug_info(part) ? 0 : 1; });
+          kept += cost_up_to(inst, most_folded + 1);
         } else if (!inst.has(Trait::Terminator) && !is_debug_info(inst)) {
           ++(simulator.value_of(inst) ? folded : kept);
         }
@@ -164,7 +188,8 @@ class Unroller {
     SparseTable<bool> is_counted;
     for (const LoopExits& exits : loops) {
       if (exits.has_inner_loop || !exits.loop.is(Op::Loop) || has_hint(exits.loop, LoopControl::DontUnroll)) continue;
-      if (!count_repeats(exits, std::min<std::uint64_t>(most_unhinted_trips, array_loop_budget / exits.size))) continue;
+      if (!count_repeats(exits, std::min<std::uint64_t>(most_unhinted_trips, array_loop_budget / size_of(exits.loop))))
+        continue;
       LoopSimulator simulator(exits.loop, exits.repeats, exits.continues);
       simulator.advance();
       for (const Region region : exits.loop.regions()) {
@@ -208,7 +233,7 @@ class Unroller {
   UnrollOptions options_;
   std::optional<Cloner> cloner_;
   Function function_;
-  std::uint64_t function_size_ = 0;
+  std::uint64_t module_size_ = 0;
   std::optional<SparseTable<bool>> blocked_arrays_;
 };
 
@@ -216,6 +241,7 @@ class Unroller {
 }  // namespace opt
 
 bool unroll_loops(Shader& shader, const UnrollOptions& options) {
+  if (!shader.may_have(Op::Loop)) return false;
   return track_progress(shader, [&] {
     opt::Unroller unroller(shader, options);
     for (const Function function : shader.functions()) unroller.run(function);

@@ -1,10 +1,9 @@
 // Removes the functions, structs, named types, constants and variables that nothing reaches from
 // the entry points. Other types and constants need no removing: they exist only where they are used.
 #include "nacre/debug_info.hpp"
+#include "nacre/interface.hpp"
 #include "nacre/optimize.hpp"
 #include "nacre/side_table.hpp"
-#include "opt/debug_upkeep.hpp"
-#include "opt/interface.hpp"
 #include "support/scratch.hpp"
 
 namespace nacre {
@@ -47,9 +46,9 @@ class GlobalRemover {
       : shader_(shader), trims_interface_(trims_interface), is_used_(shader), is_listed_(shader) {}
 
   void run() {
-    for (const Inst entry : shader_.entry_points()) {
-      mark(entry.arg(1));
-      for (const Value variable : entry.args(first_interface_operand)) is_listed_[variable] = true;
+    for (const EntryPoint entry : each_entry_point(shader_)) {
+      mark(entry.main());
+      for (const Value variable : entry.variables()) is_listed_[variable] = true;
     }
     for (const Section section : {Section::ExecutionModes, Section::Globals, Section::Functions, Section::Trailer})
       for (const Inst inst : shader_.section(section))
@@ -65,14 +64,12 @@ class GlobalRemover {
     for (const Section section : {Section::Globals, Section::Functions})
       for (const Inst inst : shader_.section(section))
         if (!is_used_[inst]) inst.erase();
-    if (shader_.edit_count() == edits) return;
-    drop_erased_from_interfaces(shader_);
-    forget_erased_globals(shader_);
+    if (shader_.edit_count() != edits) forget_erased_globals(shader_);
   }
 
  private:
   bool is_root(Inst inst) const {
-    if (inst.decoration(Decoration::LinkageAttributes)) return true;
+    if (may_export_ && inst.decoration(Decoration::LinkageAttributes)) return true;
     if (inst.has(Trait::Constant))
       return inst.decoration(Decoration::BuiltIn) || (!trims_interface_ && inst.decoration(Decoration::SpecId));
     if (!inst.is(Op::Variable, Op::UntypedVariableKHR)) return !inst.has(Trait::Type) && !inst.is(Op::Function);
@@ -92,7 +89,6 @@ class GlobalRemover {
 
   void mark(Value value) {
     if (!value.is_global() || std::exchange(is_used_[value], true)) return;
-    if (value.is(Op::Function)) functions_.push_back(Function(value));
     if (!value.is(Op::Literal)) pending_.push_back(value);
   }
 
@@ -101,14 +97,18 @@ class GlobalRemover {
     const bool is_weak = is_debug_info(user);
     for (const Value arg : user.args())
       if (!is_weak || !arg.is(Op::Function, Op::Variable, Op::UntypedVariableKHR)) mark(arg);
-    mark(user.location());
+    if (const Value location = user.location()) mark(location);
     if (!user.is_decorated()) return;
     for (const Value note : user.notes())
       if (note.is(Op::DecorateId, Op::MemberDecorateIdEXT)) mark_operands(note);
   }
 
   void propagate() {
-    while (!pending_.empty()) mark_operands(pending_.pop_back());
+    while (!pending_.empty()) {
+      const Value value = pending_.pop_back();
+      if (value.is(Op::Function)) functions_.push_back(Function(value));
+      mark_operands(value);
+    }
   }
 
   void visit_function(Function function) {
@@ -126,6 +126,7 @@ class GlobalRemover {
 
   Shader& shader_;
   bool trims_interface_;
+  bool may_export_ = shader_.has_capability(Capability::Linkage);
   SideTable<bool> is_used_;
   SideTable<bool> is_listed_;  // in an entry point's interface
   PodVector<Value> pending_;

@@ -1,6 +1,7 @@
 #include "opt/value_table.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "ir/notes.hpp"
 #include "support/hash.hpp"
@@ -62,8 +63,9 @@ ValueTable::Entry& ValueTable::probe(const Shader& shader, std::uint32_t hash, s
   }
 }
 
-void ValueTable::clear() {
+void ValueTable::reset(std::uint32_t expected) {
   entries_.clear();
+  entries_.extend_with_zeros(std::bit_ceil(std::size_t{expected} * 3 + 16));
   used_ = 0;
 }
 
@@ -82,7 +84,6 @@ Inst ValueTable::find_or_enter(Inst inst, std::uint32_t version) {
 }
 
 Inst ValueTable::find_access(Value pointer, Type type, std::uint32_t version) const {
-  if (entries_.empty()) return {};
   const auto matches = [&](Inst access) { return holds(access, pointer, type) && scopes_.is_open(access.owner()); };
   return pointer.shader().at(probe(pointer.shader(), hash_access(pointer, version), version, matches).inst);
 }
@@ -94,12 +95,10 @@ void ValueTable::enter_store(Inst store, std::uint32_t version) {
   ++used_;
 }
 
-void ValueTable::make_room(const Shader& shader) {
-  constexpr std::uint32_t first_size = 128;
-  if (entries_.empty()) return entries_.extend_with_zeros(first_size);
+[[gnu::noinline]] void ValueTable::make_room(const Shader& shader) {
   const PodVector<Entry> old = std::move(entries_);
   entries_ = {};
-  entries_.extend_with_zeros(std::size_t{old.size()} * 4);
+  entries_.extend_with_zeros(std::size_t{old.size()} * 2);
   for (const Entry& entry : old)
     if (entry.inst != 0) probe(shader, entry.hash, entry.version, [](Inst) { return false; }) = entry;
 }

@@ -18,8 +18,8 @@ class ValueTable {
  public:
   explicit ValueTable(const OpenScopes& scopes) : scopes_(scopes) {}
 
-  /// Forgets everything, in time that follows what was entered.
-  void clear();
+  /// Forgets everything, and makes room for about `expected` entries.
+  void reset(std::uint32_t expected);
   /// An equal instruction that was entered with the same `version`. If there is none, enters
   /// `inst` and returns no value. A Load is also equal to a Store to its pointer.
   Inst find_or_enter(Inst inst, std::uint32_t version);

@@ -36,9 +36,11 @@ constexpr auto simplify_options = [] {
 
 void run_simplify(Shader& shader, const PassArguments& arguments) {
   SimplifyOptions options;
-  for (const SweepStep& step : sweep_steps) options.*step.is_on = arguments.flag(step.name);
-  options.fast_math = arguments.flag("fast-math");
-  options.promote_handles = arguments.flag("promote-handles");
+  if (!arguments.empty()) {
+    for (const SweepStep& step : sweep_steps) options.*step.is_on = arguments.flag(step.name);
+    options.fast_math = arguments.flag("fast-math");
+    options.promote_handles = arguments.flag("promote-handles");
+  }
   simplify(shader, options);
 }
 

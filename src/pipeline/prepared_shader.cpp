@@ -42,7 +42,7 @@ Result<Shader> PreparedShader::variant(const std::vector<SpecValue>& values) con
 Result<std::vector<std::uint32_t>> PreparedShader::variant_spirv(const std::vector<SpecValue>& values) const {
   Result<Shader> shader = variant(values);
   if (!shader) return shader.error();
-  return write_spirv(*shader);
+  return write_spirv(std::move(*shader));
 }
 
 }  // namespace nacre

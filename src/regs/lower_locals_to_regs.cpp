@@ -83,7 +83,7 @@ class LocalLowering {
   // A copy has one list of memory operands for both sides, or the target's and then the source's.
   static Inst copy_memory_operands(Inst copy, bool is_source, Inst access) {
     const auto length_at = [&](std::uint32_t at) {
-      return has_flag(copy.literal_or_zero(at), MemoryAccess::Aligned) ? 2U : 1U;
+      return has_flag(copy.literal(at), MemoryAccess::Aligned) ? 2U : 1U;
     };
     const std::uint32_t first = is_source && 2 + length_at(2) < copy.arg_count() ? 2 + length_at(2) : 2;
     for (std::uint32_t i = first; i < std::min(first + length_at(first), copy.arg_count()); ++i)
@@ -93,7 +93,7 @@ class LocalLowering {
 
   void lower_pointer(Inst pointer) {
     Builder builder(Cursor::before(pointer));
-    builder.location = pointer.location();
+    builder.location() = pointer.location();
     if (!pointer.is(Op::Variable)) {
       Part part = part_at(pointer.arg(0));
       for (const Value index : pointer.args(1)) part = step(builder, part, index);
@@ -101,7 +101,7 @@ class LocalLowering {
     }
     const Part whole = {.variable = pointer, .type = pointer.type().pointee(), .path = add_path(pointer.name())};
     define(pointer, whole);
-    builder.cursor = Cursor::after(pointer);
+    builder.cursor() = Cursor::after(pointer);
     if (pointer.arg_count() > 1) write(builder, whole, pointer.arg(1));
   }
 
@@ -131,7 +131,7 @@ class LocalLowering {
   }
 
   Part first_element_of(Builder builder, Part part) {
-    builder.marks = Mark::None;  // an index needs its full precision
+    builder.marks() = Mark::None;  // an index needs its full precision
     const std::uint32_t length = part.type.length();
     part.type = part.type.element();
     part.length = std::max(part.length, 1U) * length;
@@ -169,7 +169,7 @@ class LocalLowering {
     Path& path = paths_[leaf.path];
     if (!path.reg) {
       Builder builder(Cursor::before(leaf.variable));
-      builder.marks = leaf.variable.marks() & Mark::RelaxedPrecision;
+      builder.marks() = leaf.variable.marks() & Mark::RelaxedPrecision;
       path.reg = declare_register(builder, leaf.lane ? leaf.vector : leaf.type, leaf.length);
       path.reg.set_name(path.name);
     }

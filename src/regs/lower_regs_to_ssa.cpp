@@ -137,7 +137,7 @@ class SsaBuilder {
 }  // namespace
 
 bool lower_regs_to_ssa(Shader& shader) {
-  if (!shader.may_have_registers()) return false;
+  if (!shader.may_have(Op::Register, Op::UniformRegister)) return false;
   return track_progress(shader, [&] {
     SideTable<bool> is_indexed(shader);
     walk(shader, [&](Inst inst) {

@@ -35,6 +35,11 @@ void Decoder::fail_undefined(Words inst, std::uint32_t id) const {
   fail(inst, concat("id ", id, " is not defined before this use"));
 }
 
+void Decoder::fail_to_find_type(Words inst, std::uint32_t id) {
+  value(inst, id);
+  fail(inst, "a type is expected");
+}
+
 Decoder::Entry& Decoder::sparse_entry(Words inst, std::uint32_t id) {
   if (id >= words_[3]) fail(inst, concat("id ", id, " is not below the module's bound of ", words_[3]));
   return sparse_ids_[id];
@@ -42,15 +47,15 @@ Decoder::Entry& Decoder::sparse_entry(Words inst, std::uint32_t id) {
 
 Value Decoder::value_or_placeholder(Words inst, std::uint32_t id) {
   Entry& slot = entry(inst, id);
-  if (slot.node == 0) {
-    slot.node = shader.make(Op::Placeholder, {}, {}).id();
+  if (!slot.node) {
+    slot.node = shader.make(Op::Placeholder, {}, {});
     forward_uses_.push_back({inst, id, slot.node});
   }
-  return shader.at(slot.node);
+  return slot.node;
 }
 
 void Decoder::replace_placeholder(Words inst, std::uint32_t id, Value node) {
-  const Value old = shader.at(entry(inst, id).node);
+  const Value old = entry(inst, id).node;
   if (!old.is(Op::Placeholder) || id == 0)
     fail(inst, id == 0 ? "0 is not an id" : concat("id ", id, " is defined twice"));
   old.replace_with(node);
@@ -58,7 +63,7 @@ void Decoder::replace_placeholder(Words inst, std::uint32_t id, Value node) {
 
 void Decoder::check_placeholders() const {
   for (const ForwardUse& use : forward_uses_)
-    if (!shader.at(use.placeholder).current().is_global())
+    if (!use.placeholder.current().is_global())
       fail(use.inst, concat("id ", use.id, " is not defined at module level: the module is truncated or damaged"));
 }
 
@@ -83,19 +88,8 @@ Value Decoder::decode_line(Words inst) {
   return shader.intern(Op::Line, {}, {file, shader.literal(inst[2]), shader.literal(inst[3])});
 }
 
-void Decoder::record_annotation(Words inst) {
-  require_words(inst, 2);
-  if (inst.op == Op::GroupDecorate || inst.op == Op::GroupMemberDecorate) return apply_group(inst);
-  if (inst.op != Op::DecorationGroup) file_annotation(inst, inst[1], 0);
-}
-
-void Decoder::file_annotation(Words inst, std::uint32_t target, std::uint32_t group_member) {
-  Entry& slot = entry(inst, target);
-  annotations_.push_back({inst, slot.annotations, group_member});
-  slot.annotations = annotations_.size() - 1;
-}
-
 void Decoder::apply_group(Words inst) {
+  require_words(inst, 2);
   has_groups_ = true;
   PodVector<Words> decorations;
   for (std::uint32_t i = entry(inst, inst[1]).annotations; i != 0; i = annotations_[i].older)
@@ -108,11 +102,46 @@ void Decoder::apply_group(Words inst) {
       file_annotation(decorations[i], inst[at], step == 2 ? inst[at + 1] + 1 : 0);
 }
 
-Decoder::Attributes Decoder::attributes_of(Words inst, std::uint32_t id) {
+[[gnu::always_inline]] inline void Decoder::add_attribute(const Annotation& annotation, Attributes& attributes) {
+  const Words inst = annotation.inst;
+  const bool is_of_member = inst.op == Op::MemberName || inst.op == Op::MemberDecorate;
+  require_words(inst, is_of_member ? 4 : 3);
+  const std::uint32_t* at = inst.begin + (is_of_member ? 3 : 2);
+  if (inst.op == Op::Name || inst.op == Op::MemberName) {
+    const Value member = is_of_member ? shader.literal(inst[2]) : Value();
+    attributes.notes =
+        shader.make_note(inst.op, {&member, is_of_member ? 1U : 0U}, attributes.notes, read_string(inst, at));
+    return;
+  }
+  const bool is_bare = inst.op == Op::Decorate && annotation.group_member == 0 && inst.count() == 3;
+  if (const Mark mark = is_bare ? grammar::mark_for(static_cast<Decoration>(*at)) : Mark::None; mark != Mark::None) {
+    attributes.marks = attributes.marks | mark;
+    return;
+  }
+  // Nearly every decoration is a few numbers, which need no walk through the grammar.
+  const auto& counts = grammar::decoration_literal_counts;
+  const bool is_plain = (inst.op == Op::Decorate || is_of_member) && annotation.group_member == 0 &&
+                        *at < counts.size() && counts[*at] == inst.end() - at - 1 && inst.count() <= 6;
+  if (!is_plain) {
+    attributes.notes = read_decoration(annotation, attributes.notes);
+    return;
+  }
+  std::array<Value, 4> literals;
+  for (std::uint32_t i = 2; i < inst.count(); ++i) literals[i - 2] = shader.literal(inst[i]);
+  attributes.notes = shader.make_note(inst.op, {literals.data(), inst.count() - 2}, attributes.notes);
+}
+
+void Decoder::annotate(Words inst, std::uint32_t id, Value node) {
+  const Attributes attributes = attributes_of(inst, id);
+  node.set_marks(attributes.marks);
+  node.set_notes(attributes.notes);
+}
+
+Decoder::Attributes Decoder::read_attributes(std::uint32_t newest) {
   // Annotations come newest first, and each note goes in front, so the notes keep the input's order.
   Attributes attributes;
-  for (std::uint32_t i = entry(inst, id).annotations; i != 0; i = annotations_[i].older) {
-    const Annotation annotation = annotations_[i];
+  for (std::uint32_t i = newest; i != 0; i = annotations_[i].older) {
+    const Annotation& annotation = annotations_[i];
     if (!has_groups_ || is_first_of_its_kind(annotation)) add_attribute(annotation, attributes);
   }
   if (has_groups_) seen_annotations_.clear();
@@ -126,33 +155,16 @@ bool Decoder::is_first_of_its_kind(const Annotation& annotation) {
   return seen_annotations_.insert(std::move(key)).second;
 }
 
-void Decoder::add_attribute(const Annotation& annotation, Attributes& attributes) {
+Value Decoder::read_decoration(const Annotation& annotation, Value rest) {
   const Words inst = annotation.inst;
-  require_words(inst, inst.op == Op::MemberName ? 4 : 3);
-  const std::uint32_t* at = inst.begin + 2;
-  if (inst.op == Op::Name) {
-    attributes.notes = shader.make_note(Op::Name, {}, attributes.notes, read_string(inst, at));
-    return;
-  }
-  if (inst.op == Op::MemberName) {
-    const Value member = shader.literal(*at++);
-    attributes.notes = shader.make_note(Op::MemberName, {member}, attributes.notes, read_string(inst, at));
-    return;
-  }
-  if (inst.op == Op::Decorate && annotation.group_member == 0 && inst.count() == 3) {
-    const Mark mark = grammar::mark_for(static_cast<Decoration>(*at));
-    attributes.marks = attributes.marks | mark;
-    if (mark != Mark::None) return;
-  }
-  decode_operands(inst, inst.op, at, [&](std::uint32_t id) { return value_or_placeholder(inst, id); });
-  Op op = inst.op;
-  if (annotation.group_member != 0) {
-    if (op != Op::Decorate) fail(inst, "a group of member decorations takes only OpDecorate");
-    op = Op::MemberDecorate;
-    args.push_back(shader.literal(annotation.group_member - 1));
-    std::rotate(args.begin(), args.end() - 1, args.end());
-  }
-  attributes.notes = shader.make_note(op, args, attributes.notes);
+  args.clear();
+  walk_operands(inst, inst.op, inst.begin + 2,
+                [this](Words user, std::uint32_t id) { return value_or_placeholder(user, id); });
+  if (annotation.group_member == 0) return shader.make_note(inst.op, args, rest);
+  if (inst.op != Op::Decorate) fail(inst, "a group of member decorations takes only OpDecorate");
+  args.push_back(shader.literal(annotation.group_member - 1));
+  std::rotate(args.begin(), args.end() - 1, args.end());
+  return shader.make_note(Op::MemberDecorate, args, rest);
 }
 
 }  // namespace nacre::spirv

@@ -11,6 +11,7 @@
 #include "ir/grammar.hpp"
 #include "nacre/debug_info.hpp"
 #include "spirv/encoding.hpp"
+#include "spirv/scopes.hpp"
 #include "support/scratch.hpp"
 
 namespace nacre::spirv {
@@ -28,9 +29,10 @@ struct Words {
 class Decoder {
  public:
   struct Entry {
-    Id node;
+    Value node;
     std::uint32_t annotations;  // the newest, as an index into annotations_
     std::uint32_t block;        // for a label: one more than its index among all blocks
+    Scopes::Index scope;        // while this is open the value is in scope
   };
 
   Decoder(Shader& output, std::span<const std::uint32_t> words);
@@ -49,6 +51,14 @@ class Decoder {
     return inst;
   }
 
+  /// The first instruction from `at` on that may shape a block, or else the module's last.
+  Words next_structural(const std::uint32_t* at) const {
+    Words inst = instruction_at(at);
+    while (!has_trait(inst.op, Trait::Internal, Trait::Terminator, Trait::Construct) && inst.end() != end())
+      inst = instruction_at(inst.end());
+    return inst;
+  }
+
   [[noreturn]] void fail(Words inst, const std::string& message) const;
   [[noreturn]] void fail(Words inst, const char* message) const;
   void require_words(Words inst, std::uint32_t count) const {
@@ -58,7 +68,7 @@ class Decoder {
   Entry& entry(Words inst, std::uint32_t id) { return id < ids_.size() ? ids_[id] : sparse_entry(inst, id); }
   /// What `id` stands for. It must be defined already.
   Value value(Words inst, std::uint32_t id) {
-    const Value found = shader.at(entry(inst, id).node);
+    const Value found = entry(inst, id).node;
     if (found.is(Op::None, Op::Placeholder)) [[unlikely]]
       fail_undefined(inst, id);
     return found;
@@ -66,62 +76,56 @@ class Decoder {
   /// As value(), but an id that is defined later gives a placeholder.
   Value value_or_placeholder(Words inst, std::uint32_t id);
   Type type(Words inst, std::uint32_t id) {
-    const Value found = value(inst, id);
-    if (!found.has(Trait::Type)) fail(inst, "a type is expected");
+    const Value found = entry(inst, id).node;
+    if (!found.has(Trait::Type)) [[unlikely]]
+      fail_to_find_type(inst, id);
     return Type(found);
   }
-  void define(Words inst, std::uint32_t id, Value node) {
-    Entry& slot = entry(inst, id);
-    if (slot.node != 0 || id == 0) [[unlikely]]
-      replace_placeholder(inst, id, node);
-    slot.node = node.id();
+  void define(Words inst, std::uint32_t id, Value node, Scopes::Index scope = Scopes::module) {
+    fill_entry(inst, id, node, scope);
+  }
+  /// Defines `id`, and gives `node` its names and decorations.
+  void define_annotated(Words inst, std::uint32_t id, Value node, Scopes::Index scope = Scopes::module) {
+    if (fill_entry(inst, id, node, scope).annotations != 0) annotate(inst, id, node);
   }
   /// Fails if an id was used and never defined.
   void check_placeholders() const;
 
   /// Files a name or decoration under its target, until that is defined.
-  void record_annotation(Words inst);
+  void record_annotation(Words inst) {
+    require_words(inst, 2);
+    file_annotation(inst, inst[1], 0);
+  }
+  /// Files the decorations of a group under each target of an OpGroupDecorate or OpGroupMemberDecorate.
+  void apply_group(Words inst);
   struct Attributes {
     Mark marks = Mark::None;
     Value notes;
   };
-  Attributes attributes_of(Words inst, std::uint32_t id);
-  /// Gives `node` the names and decorations of `id`.
-  void annotate(Words inst, std::uint32_t id, Value node) {
-    if (entry(inst, id).annotations == 0) return;
-    const Attributes attributes = attributes_of(inst, id);
-    node.set_marks(attributes.marks);
-    node.set_notes(attributes.notes);
+  Attributes attributes_of(Words inst, std::uint32_t id) {
+    const std::uint32_t newest = entry(inst, id).annotations;
+    return newest != 0 ? read_attributes(newest) : Attributes();
   }
+  /// Gives `node` the names and decorations of `id`.
+  void annotate(Words inst, std::uint32_t id, Value node);
 
   /// Reads a string and moves `at` past it.
   std::string_view read_string(Words inst, const std::uint32_t*& at);
 
-  /// Reads the operands of `op` from `at` to the end of `inst` into `args`. `resolve` gives the
-  /// value for an id.
+  /// Reads the operands of `op` from `at` to the end of `inst` into `args`. `resolve(inst, id)`
+  /// gives the value for an id.
   template <class Resolve>
-  void decode_operands(Words inst, Op op, const std::uint32_t* at, Resolve&& resolve) {
+  [[gnu::always_inline]] void decode_operands(Words inst, Op op, const std::uint32_t* at, Resolve resolve) {
     const grammar::OpShape& shape = grammar::shape_of(op);
     const auto count = static_cast<std::uint32_t>(inst.end() - at);
     args.clear();
-    if (count <= shape.plain_operands) {
-      if (count < shape.required) fail(inst, "operands are missing");
-      Value* arg = args.extend(count);
-      for (std::uint32_t i = 0, ids = shape.id_mask; i < count; ++i, ids = ids >> 1U | (ids & 0x80U))
-        arg[i] = (ids & 1U) != 0 ? resolve(at[i]) : shader.literal(at[i]);
-      return;
-    }
-    grammar::OperandWalk walk(op);
-    while (at != inst.end()) {
-      if (!walk.has_next()) fail(inst, "it has more operands than the grammar allows");
-      const grammar::Kind kind = walk.next_kind();
-      const Value arg = kind == grammar::Kind::Id       ? resolve(*at++)
-                        : kind == grammar::Kind::String ? shader.text(read_string(inst, at))
-                                                        : shader.literal(*at++);
-      args.push_back(arg);
-      walk.consume(arg);
-    }
-    if (walk.needs_next()) fail(inst, "operands are missing");
+    if (count > shape.plain_operands || count < shape.required) [[unlikely]]
+      return walk_operands(inst, op, at, resolve);
+    Value* arg = args.extend(count);
+    std::int32_t ids =
+        static_cast<std::int8_t>(shape.id_mask);  // NOLINT(*-signed-char-*,cert-str34-c): the top bit repeats
+    for (const std::uint32_t* end = at + count; at != end; ++at, ids >>= 1)
+      *arg++ = (ids & 1) != 0 ? resolve(inst, *at) : shader.literal(*at);
   }
 
   /// The Line for an OpLine, or no value for OpNoLine.
@@ -134,19 +138,47 @@ class Decoder {
     std::uint32_t group_member;  // for OpGroupMemberDecorate: one more than the member
   };
 
+  template <class Resolve>
+  [[gnu::noinline]] void walk_operands(Words inst, Op op, const std::uint32_t* at, Resolve resolve) {
+    grammar::OperandWalk walk(op);
+    while (at != inst.end()) {
+      if (!walk.has_next()) fail(inst, "it has more operands than the grammar allows");
+      const grammar::Kind kind = walk.next_kind();
+      const Value arg = kind == grammar::Kind::Id       ? resolve(inst, *at++)
+                        : kind == grammar::Kind::String ? shader.text(read_string(inst, at))
+                                                        : shader.literal(*at++);
+      args.push_back(arg);
+      walk.consume(arg);
+    }
+    if (walk.needs_next()) fail(inst, "operands are missing");
+  }
+
+  Entry& fill_entry(Words inst, std::uint32_t id, Value node, Scopes::Index scope) {
+    Entry& slot = entry(inst, id);
+    if (slot.node || id == 0) [[unlikely]]
+      replace_placeholder(inst, id, node);
+    slot.node = node;
+    slot.scope = scope;
+    return slot;
+  }
   [[noreturn]] void fail_to_split(Words inst) const;
   [[noreturn]] void fail_undefined(Words inst, std::uint32_t id) const;
   Entry& sparse_entry(Words inst, std::uint32_t id);
   void replace_placeholder(Words inst, std::uint32_t id, Value node);
-  void file_annotation(Words inst, std::uint32_t target, std::uint32_t group_member);
-  void apply_group(Words inst);
+  [[noreturn]] void fail_to_find_type(Words inst, std::uint32_t id);
+  void file_annotation(Words inst, std::uint32_t target, std::uint32_t group_member) {
+    const std::uint32_t older = std::exchange(entry(inst, target).annotations, annotations_.size());
+    annotations_.push_back({inst, older, group_member});
+  }
+  Attributes read_attributes(std::uint32_t newest);
+  Value read_decoration(const Annotation& annotation, Value rest);
   bool is_first_of_its_kind(const Annotation& annotation);
   void add_attribute(const Annotation& annotation, Attributes& attributes);
 
   struct ForwardUse {
     Words inst;
     std::uint32_t id;
-    Id placeholder;
+    Value placeholder;
   };
 
   std::span<const std::uint32_t> words_;

@@ -25,14 +25,15 @@ void put_string(WordList& out, std::string_view text) {
   }
 }
 
+[[noreturn]] void fail_as_operand(Value value) {
+  throw Error(concat("SPIR-V has no operand such as ", name_of(value.op())));
+}
+
 }  // namespace
 
-void end_instruction(WordList& out, std::uint32_t start) {
-  const std::uint32_t count = out.size() - start;
-  if (count > max_instruction_words)
-    throw Error(concat("Op", grammar::spirv_name(grammar::core_op(out[start])), " needs ", count,
-                       " words, and SPIR-V allows ", max_instruction_words));
-  out[start] = first_word(out[start], count);
+void fail_too_long(std::uint32_t opcode, std::uint32_t count) {
+  throw Error(concat("Op", grammar::spirv_name(grammar::core_op(opcode)), " needs ", count,
+                     " words, and SPIR-V allows ", max_instruction_words));
 }
 
 void put_number(WordList& out, Value scalar) {
@@ -47,6 +48,10 @@ Encoder::Encoder(const Shader& shader) : shader_(shader), ids_(shader) {
   // Enough for most modules, which spares growing each list from nothing.
   constexpr std::size_t least_words = 256;
   for (WordList* list : {&names_, &decorations_, &globals_}) list->reserve(least_words);
+  std::size_t source_bytes = 0;
+  for (const Inst source : shader.section(Section::Sources))
+    source_bytes += source.arg(source.arg_count() - 1).text().size();
+  header_.reserve(least_words + source_bytes / 3);
   code.reserve(std::max<std::size_t>(least_words, shader.id_bound()));
 }
 
@@ -68,33 +73,50 @@ void Encoder::write_declarations() {
 }
 
 std::uint32_t Encoder::first_id_of(Value value) {
-  if (!value.has(Trait::Result)) throw Error(concat("SPIR-V has no operand such as ", name_of(value.op())));
+  if (!value.has(Trait::Result)) fail_as_operand(value);
   const std::uint32_t id = ids_[value] = new_id();
-  if (!value.is_interned()) return id;
-  if (value.is(Op::TypePointer) && value.arg(1).is(Op::TypeStruct) && !is_struct_written_.get(value.arg(1))) {
-    put(globals_, Op::TypeForwardPointer, id, value.literal(0));
-    forward_pointers_.emplace(value.arg(1).id(), value);
-  } else {
-    write_global(value);
-  }
+  if (value.is_interned()) write_interned(value);
   return id;
+}
+
+void Encoder::write_interned(Value value) {
+  if (!value.is(Op::TypePointer) || !value.arg(1).is(Op::TypeStruct) || is_struct_written_.get(value.arg(1)))
+    return write_global(value);
+  put(globals_, Op::TypeForwardPointer, id_of(value), value.literal(0));
+  forward_pointers_.emplace(value.arg(1).id(), value);
+}
+
+// Nothing that an operand needs may be written to `out` meanwhile.
+[[gnu::always_inline]] inline void Encoder::put_instruction(WordList& out, Op op,
+                                                            std::initializer_list<std::uint32_t> opening, Value user) {
+  const std::uint32_t start = out.size();
+  std::uint32_t* word = out.extend(1 + opening.size() + user.arg_count());
+  *word++ = grammar::shape_of(op).opcode;
+  for (const std::uint32_t known : opening) *word++ = known;
+  for (const Value arg : user.args()) {
+    if (!arg.has(Trait::Result) && !arg.is(Op::Literal)) [[unlikely]] {
+      const auto done = static_cast<std::uint32_t>(word - out.data());
+      out.truncate(done);
+      put_operands(out, user, done - start - 1 - static_cast<std::uint32_t>(opening.size()));
+      break;
+    }
+    *word++ = arg.is(Op::Literal) ? static_cast<std::uint32_t>(arg.bits()) : id_of(arg);
+  }
+  end_instruction(out, start);
 }
 
 void Encoder::write_global(Value value) {
   // What it refers to may be written by the asking, and must not land in the middle of it.
-  if (value.type()) id_of(value.type());
+  const std::uint32_t type = value.type() ? id_of(value.type()) : 0;
   for (const Value arg : value.args())
-    if (!arg.is(Op::Literal, Op::Text)) id_of(arg);
+    if (arg.has(Trait::Result)) id_of(arg);
   annotate(value);
-  if (!value.has(Trait::Type) && !value.is_interned())
+  if (!value.has(Trait::Type) && !value.is_interned() && (global_line_ || value.location()))
     update_line(globals_, global_line_, location_parts(value.location()).line);
 
   if (value.is(Op::Constant, Op::SpecConstant)) return write_scalar(value);
-  const std::uint32_t start = begin_instruction(globals_, value.op());
-  if (value.type()) globals_.push_back(id_of(value.type()));
-  globals_.push_back(id_of(value));
-  for (const Value arg : value.args()) put_operand(globals_, arg);
-  end_instruction(globals_, start);
+  if (type != 0) return put_instruction(globals_, value.op(), {type, id_of(value)}, value);
+  put_instruction(globals_, value.op(), {id_of(value)}, value);
 
   if (!value.is(Op::TypeStruct)) return;
   is_struct_written_[value] = true;
@@ -116,40 +138,53 @@ void Encoder::write_scalar(Value scalar) {
   end_instruction(globals_, start);
 }
 
-void Encoder::put_operand(WordList& out, Value operand) {
-  if (const std::uint32_t id = ids_[operand]) return out.push_back(id);
-  if (operand.is(Op::Text)) return put_string(out, operand.text());
-  out.push_back(operand.is(Op::Literal) ? static_cast<std::uint32_t>(operand.bits()) : first_id_of(operand));
+void Encoder::put_operands(WordList& out, Value user, std::uint32_t first) {
+  for (const Value arg : user.args(first)) {
+    if (arg.is(Op::Text)) {
+      put_string(out, arg.text());
+    } else {
+      out.push_back(arg.is(Op::Literal) ? static_cast<std::uint32_t>(arg.bits()) : id_of(arg));
+    }
+  }
 }
 
 void Encoder::write_instruction(WordList& out, Inst inst) {
-  const bool is_glsl = inst.has(Trait::Glsl);
-  const std::uint32_t start = begin_instruction(out, is_glsl ? Op::ExtInst : inst.op());
-  if (inst.type()) out.push_back(id_of(inst.type()));
-  if (inst.has(Trait::Result)) out.push_back(id_of(inst));
-  if (is_glsl) {
+  if (!inst.has(Trait::Result)) return put_instruction(out, inst.op(), {}, inst);
+  if (inst.has(Trait::Glsl) || !inst.type()) [[unlikely]]
+    return write_rare_instruction(out, inst);
+  const std::uint32_t type = id_of(inst.type());
+  std::uint32_t& id = ids_[inst];
+  if (id == 0) id = new_id();
+  put_instruction(out, inst.op(), {type, id}, inst);
+  annotate(inst);
+}
+
+void Encoder::write_rare_instruction(WordList& out, Inst inst) {
+  if (inst.has(Trait::Glsl)) {
+    const std::uint32_t type = id_of(inst.type());
+    const std::uint32_t id = id_of(inst);
     if (glsl_set_ == 0) glsl_set_ = new_id();
-    out.push_back(glsl_set_);
-    out.push_back(grammar::shape_of(inst.op()).opcode);
+    put_instruction(out, Op::ExtInst, {type, id, glsl_set_, grammar::shape_of(inst.op()).opcode}, inst);
+  } else {
+    put_instruction(out, inst.op(), {id_of(inst)}, inst);
   }
-  for (const Value arg : inst.args()) put_operand(out, arg);
-  end_instruction(out, start);
-  if (inst.has(Trait::Result)) annotate(inst);
+  annotate(inst);
 }
 
 void Encoder::write_annotations(Value value) {
   const std::uint32_t id = id_of(value);
-  for (const Value note : value.notes()) {
-    const bool is_name = note.is(Op::Name, Op::MemberName);
-    if (note.is(Op::DecorateId, Op::MemberDecorateIdEXT))
-      for (const Value arg : note.args())
-        if (!arg.is(Op::Literal, Op::Text)) id_of(arg);
-    WordList& out = is_name ? names_ : decorations_;
-    const std::uint32_t start = begin_instruction(out, note.op());
-    out.push_back(id);
-    for (const Value arg : note.args()) put_operand(out, arg);
-    if (is_name) put_string(out, note.text());
-    end_instruction(out, start);
+  for (Value note = value.first_note(); note; note = note.next()) {
+    if (note.is(Op::Name, Op::MemberName)) {
+      const std::uint32_t start = names_.size();
+      note.is(Op::Name) ? put(names_, Op::Name, id) : put(names_, Op::MemberName, id, note.literal(0));
+      names_[start] = opcode_of(names_[start]);
+      put_string(names_, note.text());
+      end_instruction(names_, start);
+      continue;
+    }
+    for (const Value arg : note.args())
+      if (arg.has(Trait::Result)) id_of(arg);
+    put_instruction(decorations_, note.op(), {id}, note);
   }
   grammar::for_each_mark(
       value.marks(), [&](Decoration mark) { put(decorations_, Op::Decorate, id, static_cast<std::uint32_t>(mark)); });

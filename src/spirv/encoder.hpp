@@ -8,6 +8,7 @@
 
 #include "ir/grammar.hpp"
 #include "nacre/side_table.hpp"
+#include "spirv/encoding.hpp"
 #include "support/scratch.hpp"
 
 namespace nacre::spirv {
@@ -29,7 +30,12 @@ inline std::uint32_t begin_instruction(WordList& out, Op op) {
   out.push_back(grammar::shape_of(op).opcode);
   return out.size() - 1;
 }
-void end_instruction(WordList& out, std::uint32_t start);
+[[noreturn]] void fail_too_long(std::uint32_t opcode, std::uint32_t count);
+inline void end_instruction(WordList& out, std::uint32_t start) {
+  const std::uint32_t count = out.size() - start;
+  if (count > max_instruction_words) fail_too_long(out[start], count);
+  out[start] = first_word(out[start], count);
+}
 
 /// Appends a scalar's bits as a literal of its type.
 void put_number(WordList& out, Value scalar);
@@ -43,7 +49,7 @@ class Encoder {
 
   std::uint32_t new_id() { return next_id_++; }
   std::uint32_t id_of(Value value) {
-    const std::uint32_t id = ids_[value];
+    const std::uint32_t id = ids_.get(value);
     return id != 0 ? id : first_id_of(value);
   }
   /// Makes `value` another name for `id`, or gives it a new one.
@@ -53,7 +59,7 @@ class Encoder {
   void write_declarations();
   /// Writes an instruction that has the same form in SPIR-V as in the IR, with its notes.
   void write_instruction(WordList& out, Inst inst);
-  void put_operand(WordList& out, Value operand);
+  void put_operands(WordList& out, Value user, std::uint32_t first = 0);
   /// Writes the names and decorations of `value`.
   void annotate(Value value) {
     if (value.first_note() || value.marks() != Mark::None) write_annotations(value);
@@ -65,6 +71,9 @@ class Encoder {
 
  private:
   std::uint32_t first_id_of(Value value);
+  void put_instruction(WordList& out, Op op, std::initializer_list<std::uint32_t> opening, Value user);
+  void write_rare_instruction(WordList& out, Inst inst);
+  void write_interned(Value value);
   void write_global(Value value);
   void write_scalar(Value scalar);
   void write_annotations(Value value);

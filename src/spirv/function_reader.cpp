@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ir/typing.hpp"
+#include "nacre/builder.hpp"
 #include "support/message.hpp"
 
 namespace nacre::spirv {
@@ -23,18 +24,15 @@ const std::uint32_t* FunctionReader::declare(Words start, Value location) {
   const Function function = in_.shader.add_function(in_.type(start, start[1]));
   if (start[3] != 0) function.add_arg(in_.shader.literal(start[3]));
   function.set_location(location);
-  in_.annotate(start, start[2], function);
-  in_.define(start, start[2], function);
-  scopes_.hide(function);
+  in_.define_annotated(start, start[2], function, Scopes::hidden);
 
   if (blocks_.empty()) blocks_.push_back({});
   const BlockIndex entry = blocks_.size();
   Block* open = nullptr;
   for (const std::uint32_t* at = start.end(); at != in_.end();) {
-    const Words inst = in_.instruction_at(at);
+    const Words inst = open != nullptr ? in_.next_structural(at) : in_.instruction_at(at);
     at = inst.end();
     if (open != nullptr) {
-      if (!has_trait(inst.op, Trait::Internal, Trait::Terminator, Trait::Construct)) continue;
       if (inst.op == Op::Phi) {
         open->phis_end = at;
       } else if (inst.op == Op::SelectionMerge || inst.op == Op::LoopMerge) {
@@ -42,7 +40,8 @@ const std::uint32_t* FunctionReader::declare(Words start, Value location) {
         open->merge = inst;
       } else if (inst.op == Op::Label || inst.op == Op::FunctionEnd) {
         in_.fail(inst, "the block before it has no terminator");
-      } else if (inst.op == Op::Branch || inst.op == Op::BranchConditional || !has_trait(inst.op, Trait::Internal)) {
+      } else if (inst.op == Op::Branch || inst.op == Op::BranchConditional ||
+                 has_trait(inst.op, Trait::Terminator, Trait::Construct)) {
         std::exchange(open, nullptr)->terminator = inst;
       }
     } else if (inst.op == Op::Label) {
@@ -69,19 +68,29 @@ const std::uint32_t* FunctionReader::declare(Words start, Value location) {
 void FunctionReader::add_parameter(Function function, Words inst) {
   in_.require_words(inst, 3);
   const Value param = function.add_param(in_.type(inst, inst[1]));
-  in_.annotate(inst, inst[2], param);
-  in_.define(inst, inst[2], param);
-  scopes_.hide(param);
+  in_.define_annotated(inst, inst[2], param, Scopes::hidden);
 }
 
 void FunctionReader::read_bodies() {
   for (const Body& body : bodies_) {
     region_ = body.function.body();
-    scopes_.open(0);
-    for (const Value param : body.function.params()) scopes_.define(param);
+    scopes_.open(0, region_);
+    for (const Value param : body.function.params()) scopes_.define_phi(param);
     read_region(body.entry);
     scopes_.close();
   }
+}
+
+[[gnu::always_inline]] inline void FunctionReader::read_operation(Words inst, Op op, std::uint32_t first_operand) {
+  const bool is_typed = has_trait(op, Trait::Typed);
+  const Type type = is_typed ? in_.type(inst, inst[1]) : Type();
+  in_.decode_operands(inst, op, inst.begin + first_operand, user());
+  // Arrays that differed only by id are now one type, and a logical copy must change the type.
+  if (op == Op::CopyLogical && in_.args[0].type() == type) op = Op::CopyObject;
+  const Inst added = in_.shader.make_at({region_, {}}, op, type, in_.args);
+  if (added.has(Trait::Result)) in_.define_annotated(inst, inst[is_typed ? 2 : 1], added, scopes_.current());
+  if (location_) added.set_location(location_);
+  if (const char* fault = find_type_fault(added)) in_.fail(inst, fault);
 }
 
 void FunctionReader::read_instructions(BlockIndex block) {
@@ -90,47 +99,50 @@ void FunctionReader::read_instructions(BlockIndex block) {
     in_.fail(source.label, "control flow is not structured: the block is reached from more than one construct");
   location_parts_ = {};
   location_ = {};
-  for (const std::uint32_t* at = source.label.end(); at != source.terminator.begin;) {
+  for (const std::uint32_t *at = source.label.end(), *end = source.terminator.begin; at != end;) {
     const Words inst{at, grammar::core_op(opcode_of(*at))};
     at = inst.end();
-    if (!has_trait(inst.op, Trait::Internal, Trait::Header, Trait::Type, Trait::Constant)) {
-      read_instruction(inst);
-    } else if (inst.op == Op::Undef) {
-      in_.require_words(inst, 3);
-      in_.define(inst, inst[2], in_.shader.undef(in_.type(inst, inst[1])));
-    } else if (inst.op == Op::Line || inst.op == Op::NoLine) {
-      location_parts_.line = in_.decode_line(inst);
-      location_ = make_location(in_.shader, location_parts_);
-    } else if (inst.op != Op::Phi && inst.op != Op::Nop && inst.begin != source.merge.begin) {
-      in_.fail(inst, "it cannot stand in a block");
+    if (has_trait(inst.op, Trait::Internal, Trait::Header, Trait::Type, Trait::Constant) || inst.op == Op::ExtInst) {
+      if (inst.begin != source.merge.begin) read_special(inst);
+      continue;
     }
+    const std::uint32_t first_operand =
+        1 + (has_trait(inst.op, Trait::Typed) ? 1 : 0) + (has_trait(inst.op, Trait::Result) ? 1 : 0);
+    in_.require_words(inst, first_operand);
+    read_operation(inst, inst.op, first_operand);
   }
 }
 
-void FunctionReader::read_instruction(Words inst) {
-  Op op = inst.op;
-  const bool is_typed = has_trait(op, Trait::Typed);
-  const bool has_result = has_trait(op, Trait::Result);
-  const std::uint32_t result_at = is_typed ? 2 : 1;
-  std::uint32_t first = has_result ? result_at + 1 : 1;
-  in_.require_words(inst, op == Op::ExtInst ? 5 : first);
-  const Type type = is_typed ? in_.type(inst, inst[1]) : Type();
-  if (op == Op::ExtInst && std::ranges::find(glsl_sets_, inst[3]) != glsl_sets_.end()) {
-    op = grammar::glsl_op(inst[4]);
-    if (op == Op::None) in_.fail(inst, concat("GLSL.std.450 has no instruction ", inst[4]));
-    first = 5;
+void FunctionReader::read_special(Words inst) {
+  if (inst.op == Op::ExtInst) {
+    read_extended(inst);
+  } else if (inst.op == Op::Undef) {
+    in_.require_words(inst, 3);
+    in_.define(inst, inst[2], in_.shader.undef(in_.type(inst, inst[1])));
+  } else if (inst.op == Op::Line || inst.op == Op::NoLine) {
+    location_parts_.line = in_.decode_line(inst);
+    location_ = make_location(in_.shader, location_parts_);
+  } else if (inst.op != Op::Phi && inst.op != Op::Nop) {
+    in_.fail(inst, "it cannot stand in a block");
   }
-  in_.decode_operands(inst, op, inst.begin + first, [&](std::uint32_t id) { return use(inst, id); });
-  // Arrays that differed only by id are now one type, and a logical copy must change the type.
-  if (op == Op::CopyLogical && in_.args[0].type() == type) op = Op::CopyObject;
+}
 
-  const Inst added = in_.shader.make(op, type, in_.args);
-  if (op == Op::ExtInst && update_location(inst, added)) return;
-  if (has_result) {
-    in_.annotate(inst, inst[result_at], added);
-    in_.define(inst, inst[result_at], added);
+void FunctionReader::read_extended(Words inst) {
+  in_.require_words(inst, 5);
+  if (std::ranges::find(glsl_sets_, inst[3]) != glsl_sets_.end()) {
+    const Op op = grammar::glsl_op(inst[4]);
+    if (op == Op::None) in_.fail(inst, concat("GLSL.std.450 has no instruction ", inst[4]));
+    return read_operation(inst, op, 5);
   }
-  append(inst, added);
+  const Type type = in_.type(inst, inst[1]);
+  in_.decode_operands(inst, Op::ExtInst, inst.begin + 3, user());
+  const Inst added = in_.shader.make(Op::ExtInst, type, in_.args);
+  if (!update_location(inst, added)) in_.define_annotated(inst, inst[2], append(inst, added), scopes_.current());
+}
+
+void FunctionReader::read_final_instruction(Words inst) {
+  in_.decode_operands(inst, inst.op, inst.begin + 1, user());
+  append(inst, in_.shader.make(inst.op, {}, in_.args));
 }
 
 bool FunctionReader::update_location(Words inst, Inst marker) {
@@ -148,24 +160,44 @@ bool FunctionReader::update_location(Words inst, Inst marker) {
 Inst FunctionReader::append(Words source, Inst inst) {
   if (location_) inst.set_location(location_);
   inst.move_to({region_, {}});
-  scopes_.define(inst);
   if (const char* fault = find_type_fault(inst)) in_.fail(source, fault);
   return inst;
 }
 
-Value FunctionReader::use_out_of_scope(Words inst, Value value, unsigned depth) {
+// Many values times many exits would take phis out of all proportion to the module. Past a budget,
+// values leave their scope in variables.
+Value FunctionReader::carry(Value value, Cursor use, std::uint32_t time) {
+  constexpr std::size_t least_budget = 1U << 14U;
+  const auto words = static_cast<std::size_t>(in_.end() - in_.first_instruction());
+  const Type type = value.type();
+  const bool spills = scopes_.carried_operands() > least_budget + words && scopes_.has_left_scope(value, time) &&
+                      value.function() == region_.function() && type.width() != 0 && !type.holds_narrow() &&
+                      !value.has(Mark::NonUniform);
+  if (!spills) return scopes_.visible_at(value, time);
+  Builder builder(Cursor::at_start(region_.function().body()));
+  Value& variable = spills_[value];
+  if (!variable) {
+    variable = builder.variable(type);
+    const Value before = value.is(Op::Phi) ? value.owner() : value;
+    builder.cursor() = before.is(Op::Region) ? Cursor::at_start(Region(before)) : Cursor::after(before);
+    builder.store(variable, value);
+  }
+  builder.cursor() = use;
+  return builder.load(variable);
+}
+
+Value FunctionReader::bring_into_scope(Words inst, Value value, unsigned depth) {
   constexpr unsigned longest_rebuilt_chain = 16;
-  if (value.is(Op::Function) && may_name_function(inst.op)) return value;
+  if (scopes_.is_open(value) || (value.is(Op::Function) && may_name_function(inst.op))) return value;
   if (depth < longest_rebuilt_chain && can_be_rebuilt(value) && value.function() == region_.function()) {
     std::vector<Value> args;
-    for (const Value arg : value.args())
-      args.push_back(scopes_.is_open(arg) ? arg : use_out_of_scope(inst, arg, depth + 1));
+    for (const Value arg : value.args()) args.push_back(bring_into_scope(inst, arg, depth + 1));
     const Inst copy = in_.shader.make(value.op(), value.type(), args);
     copy.set_marks(value.marks());
     copy.set_notes(value.first_note());
     return append(inst, copy);
   }
-  const Value carried = scopes_.visible_at(value, in_.shader.id_bound());
+  const Value carried = carry(value, {region_, {}}, in_.shader.id_bound());
   if (!carried) in_.fail(inst, "it uses a value whose definition does not dominate it");
   return carried;
 }

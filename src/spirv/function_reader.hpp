@@ -46,14 +46,21 @@ class FunctionReader {
   // Instructions: function_reader.cpp.
   void add_parameter(Function function, Words inst);
   void read_instructions(BlockIndex block);
-  void read_instruction(Words inst);
+  void read_final_instruction(Words inst);
+  void read_operation(Words inst, Op op, std::uint32_t first_operand);
+  void read_extended(Words inst);
   bool update_location(Words inst, Inst marker);
+  void read_special(Words inst);
   Inst append(Words source, Inst inst);
   Value use(Words inst, std::uint32_t id) {
-    const Value value = in_.value(inst, id);
-    return scopes_.is_open(value) ? value : use_out_of_scope(inst, value, 0);
+    const Decoder::Entry& entry = in_.entry(inst, id);
+    return scopes_.is_open(entry.scope) ? entry.node : bring_into_scope(inst, in_.value(inst, id), 0);
   }
-  Value use_out_of_scope(Words inst, Value value, unsigned depth);
+  auto user() {
+    return [this](Words inst, std::uint32_t id) { return use(inst, id); };
+  }
+  Value carry(Value value, Cursor use, std::uint32_t time);
+  Value bring_into_scope(Words inst, Value value, unsigned depth);
 
   // Control flow: structure_reader.cpp.
   BlockIndex block_named(Words inst, std::uint32_t id);
@@ -86,6 +93,7 @@ class FunctionReader {
   PodVector<std::uint32_t> glsl_sets_;
   PodVector<Block> blocks_;
   PodVector<Body> bodies_;
+  SparseTable<Value> spills_;  // the variable that each value leaves its scope in
   Region region_;
   LocationParts location_parts_;
   Value location_;

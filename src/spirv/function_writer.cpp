@@ -38,8 +38,7 @@ void FunctionWriter::write_signature(Function function) {
   const std::uint32_t signature = encoder_.id_of(function.shader().intern(Op::TypeFunction, {}, types));
   Value line;
   encoder_.update_line(out_, line, location_parts(function.location()).line);
-  put(out_, Op::Function, encoder_.id_of(function.type()), encoder_.id_of(function), function.literal_or_zero(0),
-      signature);
+  put(out_, Op::Function, encoder_.id_of(function.type()), encoder_.id_of(function), function.literal(0), signature);
   encoder_.annotate(function);
   for (const Value param : function.params()) {
     put(out_, Op::FunctionParameter, encoder_.id_of(param.type()), encoder_.id_of(param));
@@ -47,11 +46,22 @@ void FunctionWriter::write_signature(Function function) {
   }
 }
 
+// Whether write_plain() has more to do than to write the instruction.
+inline bool FunctionWriter::needs_care(Inst inst) const {
+  return inst.is(Op::Variable, Op::UntypedVariableKHR, Op::SampledImage) || inst.location() != location_ ||
+         grammar::shape_of(inst.op()).opcode == grammar::OpShape::no_opcode ||
+         (has_sampled_images_ && !inst.has(Trait::Componentwise));
+}
+
 void FunctionWriter::write_region(Region region) {
   if (depth_++ > limits::nesting) throw Error("constructs nest deeper than the 1023 levels that SPIR-V allows");
   for (Inst inst = region.first(); inst; inst = inst.next()) {
     if (!inst.has(Trait::Construct, Trait::Terminator)) {
-      write_plain(inst);
+      if (needs_care(inst)) {
+        write_plain(inst);
+      } else {
+        encoder_.write_instruction(out_, inst);
+      }
     } else if (inst.has(Trait::Exit)) {
       write_exit(inst);
     } else if (inst.has(Trait::Terminator)) {
@@ -132,7 +142,7 @@ bool FunctionWriter::write_conditional_exit(Inst construct, Inst exit) {
 
 void FunctionWriter::write_if(Inst construct) {
   prepare_terminator(construct, false);
-  put(out_, Op::SelectionMerge, label_of(construct), construct.literal_or_zero(1));
+  put(out_, Op::SelectionMerge, label_of(construct), construct.literal(1));
   // Only one arm can be a bare edge, since phis tell edges apart by the block that they come from.
   const Region then_arm = construct.first_region();
   const Region else_arm = construct.last_region();
@@ -162,7 +172,7 @@ void FunctionWriter::write_switch(Inst construct) {
 void FunctionWriter::write_switch_head(Inst construct) {
   const bool is_block = construct.is(Op::Block);
   prepare_terminator(construct, false);
-  put(out_, Op::SelectionMerge, label_of(construct), construct.literal_or_zero(1));
+  put(out_, Op::SelectionMerge, label_of(construct), construct.literal(1));
 
   // An empty case goes straight to the merge block. Only one can, if there are phis to feed.
   bool is_fallen_into = false;
@@ -261,7 +271,7 @@ void FunctionWriter::prepare_terminator(Inst source, bool is_plain_branch) {
   loop_.continue_word = out_.size();
   out_.push_back(0);
   if (loop.arg_count() == 0) out_.push_back(0);
-  for (const Value arg : loop.args()) encoder_.put_operand(out_, arg);
+  encoder_.put_operands(out_, loop);
   end_instruction(out_, start);
   if (is_plain_branch) return;
   const std::uint32_t label = encoder_.new_id();
@@ -273,7 +283,7 @@ void FunctionWriter::prepare_terminator(Inst source, bool is_plain_branch) {
 void FunctionWriter::put_branch_conditional(Inst construct, std::uint32_t if_true, std::uint32_t if_false) {
   const std::uint32_t start = begin_instruction(out_, Op::BranchConditional);
   for (const std::uint32_t word : {encoder_.id_of(construct.arg(0)), if_true, if_false}) out_.push_back(word);
-  for (const Value weight : construct.args(2)) encoder_.put_operand(out_, weight);
+  encoder_.put_operands(out_, construct, 2);
   end_instruction(out_, start);
 }
 

@@ -34,6 +34,7 @@ class FunctionWriter {
 
   void write_signature(Function function);
   void write_region(Region region);
+  bool needs_care(Inst inst) const;
   void write_plain(Inst inst);
   void write_variable(Inst variable);
   void write_sampled_image(Value value);

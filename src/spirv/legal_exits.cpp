@@ -178,14 +178,14 @@ class ExitRouter {
 
     if (!ends_normally) erase_after(construct);
     Builder builder(Cursor::after(construct));
-    builder.location = construct.location();
+    builder.location() = construct.location();
     for (const Value target : targets) {
       Builder leave = builder;
       if (needs_flag(target)) {
         const Inst test = builder.begin_construct(Op::If, {construct.add_phi(shader.bool_type())}, 2);
-        leave.cursor = {test.last_region(), {}};
+        leave.cursor() = {test.last_region(), {}};
         leave.exit(test);
-        leave.cursor = {test.first_region(), {}};
+        leave.cursor() = {test.first_region(), {}};
       }
       values.clear();
       for (const Value phi : target.phis()) {
@@ -203,7 +203,7 @@ class ExitRouter {
 }  // namespace
 
 Inst conditional_exit(Inst inst) {
-  if (!inst.is(Op::If) || inst.literal_or_zero(1) != 0) return {};
+  if (!inst.is(Op::If) || inst.literal(1) != 0) return {};
   const bool stays_if_true = only_yields(inst.first_region());
   if (stays_if_true == only_yields(inst.last_region())) return {};
   const Inst exit = (stays_if_true ? inst.last_region() : inst.first_region()).first();

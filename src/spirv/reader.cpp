@@ -21,7 +21,7 @@ void check_header(std::span<const std::uint32_t> words) {
   if (words[0] != magic_number) throw Error("this is not a SPIR-V module: the magic number is wrong", "word 0");
   if (words.size() < header_words)
     throw Error("the module is truncated inside its header", concat("word ", words.size()));
-  if (words.size() > limits::input_bytes / 4) throw Error("the module is larger than the limit of 1 GiB");
+  if (words.size() > limits::input_bytes / 4) throw Error("the module is larger than the limit of 256 MiB");
   if (words[1] < 0x10000 || words[1] > newest_version || (words[1] & 0xffU) != 0)
     throw Error(concat("SPIR-V ", words[1] >> 16U, ".", words[1] >> 8U & 0xffU, " is not one of 1.0 to 1.6"), "word 1");
   if (words[3] > limits::id_bound)
@@ -66,14 +66,14 @@ class ModuleReader {
       case Op::DecorateString:
       case Op::MemberDecorate:
       case Op::MemberDecorateIdEXT:
-      case Op::MemberDecorateString:
-      case Op::DecorationGroup:
+      case Op::MemberDecorateString: return in_.record_annotation(inst);
       case Op::GroupDecorate:
-      case Op::GroupMemberDecorate: return in_.record_annotation(inst);
+      case Op::GroupMemberDecorate: return in_.apply_group(inst);
       case Op::Line:
       case Op::NoLine:
         location_ = make_location(shader_, {.line = in_.decode_line(inst), .scope = {}, .debug_line = {}});
         return;
+      case Op::DecorationGroup:
       case Op::Nop: return;
       case Op::TypeForwardPointer: return read_forward_pointer(inst);
       case Op::ConstantTrue:
@@ -91,12 +91,13 @@ class ModuleReader {
     }
   }
 
-  void decode_defined(Words inst, std::uint32_t first) {
-    in_.decode_operands(inst, inst.op, inst.begin + first, [&](std::uint32_t id) { return in_.value(inst, id); });
+  [[gnu::always_inline]] void decode_defined(Words inst, std::uint32_t first) {
+    in_.decode_operands(inst, inst.op, inst.begin + first,
+                        [this](Words user, std::uint32_t id) { return in_.value(user, id); });
   }
   void decode_looking_ahead(Words inst, std::uint32_t first) {
     in_.decode_operands(inst, inst.op, inst.begin + first,
-                        [&](std::uint32_t id) { return in_.value_or_placeholder(inst, id); });
+                        [this](Words user, std::uint32_t id) { return in_.value_or_placeholder(user, id); });
   }
   void check(Words inst, Inst declaration) {
     if (const char* fault = find_declaration_fault(declaration)) in_.fail(inst, fault);
@@ -125,22 +126,27 @@ class ModuleReader {
   void read_type(Words inst) {
     in_.require_words(inst, 2);
     const std::uint32_t id = inst[1];
-    if (const auto found = definitions_.find(id); found != definitions_.end() && found->second.is_read) return;
+    if (!definitions_.empty() && definitions_.contains(id) && definitions_[id].is_read) return;
     const Decoder::Attributes attributes = in_.attributes_of(inst, id);
     decode_defined(inst, 2);
     Value type;
     if (inst.op == Op::TypeStruct) {
-      const auto early = early_structs_.extract(id);
-      type = early ? early.mapped() : shader_.make(Op::TypeStruct, {}, in_.args);
-      if (early) type.set_args(in_.args);
-      type.set_notes(attributes.notes);
-      type.set_marks(attributes.marks);
-      type.move_to({shader_.globals(), {}});
+      type = read_struct(id, attributes);
     } else {
       type = intern_type(inst, attributes.notes);
     }
     check(inst, type);
     in_.define(inst, id, type);
+  }
+
+  Value read_struct(std::uint32_t id, const Decoder::Attributes& attributes) {
+    const bool is_early = !early_structs_.empty() && early_structs_.contains(id);
+    const Value type = is_early ? early_structs_.extract(id).mapped() : shader_.make(Op::TypeStruct, {}, in_.args);
+    if (is_early) type.set_args(in_.args);
+    type.set_notes(attributes.notes);
+    type.set_marks(attributes.marks);
+    type.move_to({shader_.globals(), {}});
+    return type;
   }
 
   // A named type is listed among the globals, which is what keeps its name.
@@ -162,7 +168,7 @@ class ModuleReader {
     const auto found = definitions_.find(inst[1]);
     if (found == definitions_.end() || found->second.is_read) return;
     const Words pointer = found->second.inst;
-    if (pointer.op != Op::TypePointer || in_.entry(pointer, pointer[3]).node != 0) {
+    if (pointer.op != Op::TypePointer || in_.entry(pointer, pointer[3]).node) {
       read_type(pointer);
     } else {
       const auto pointee = definitions_.find(pointer[3]);
@@ -233,7 +239,7 @@ class ModuleReader {
   }
 
   void declare(Words inst, Inst node) {
-    in_.annotate(inst, inst[2], node);
+    if (in_.entry(inst, inst[2]).annotations != 0) in_.annotate(inst, inst[2], node);
     if (location_) node.set_location(location_);
     node.move_to(
         {shader_.section(node.is(Op::ExtInst, Op::ExtInstWithForwardRefsKHR) ? section_ : Section::Globals), {}});

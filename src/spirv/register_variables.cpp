@@ -84,11 +84,11 @@ class VariableMaker {
 
   void replace(RegisterAccess access) {
     Builder builder(Cursor::before(access));
-    builder.location = access.location();
+    builder.location() = access.location();
     const Value pointer = address(builder, access);
     const Type stored = pointer.type().pointee();
     if (access.is(Op::ReadRegister)) {
-      builder.marks = access.marks();
+      builder.marks() = access.marks();
       return access.replace_with(PlainTypes::convert(builder, builder.load(pointer), access.type()));
     }
     if (access.is(Op::WriteRegister)) builder.store(pointer, PlainTypes::convert(builder, access.value(), stored));

@@ -2,9 +2,9 @@
 
 namespace nacre::spirv {
 
-Scopes::Scopes(const Shader& shader) : shader_(shader), places_(shader) {
-  scopes_.push_back({.parent = 0, .begin = 0, .end = never, .way_out = 0});  // the module
-  scopes_.push_back({.parent = 0, .begin = 0, .end = 0, .way_out = 0});      // hidden
+Scopes::Scopes(const Shader& shader) : shader_(shader) {
+  scopes_.push_back({.parent = module, .begin = 0, .end = 0, .way_out = 0});      // hidden
+  scopes_.push_back({.parent = module, .begin = 0, .end = never, .way_out = 0});  // the module
   targets_.push_back({});
   edges_.push_back({});
 }
@@ -19,9 +19,10 @@ void Scopes::add_edge(TargetIndex to, Inst exit, std::uint32_t from_block) {
   targets_[to].newest_edge = edges_.size() - 1;
 }
 
-void Scopes::open(TargetIndex way_out) {
+void Scopes::open(TargetIndex way_out, Region region) {
   scopes_.push_back({.parent = current_, .begin = shader_.id_bound(), .end = never, .way_out = way_out});
   current_ = scopes_.size() - 1;
+  if (region) places_[region] = {current_, 0};
 }
 
 void Scopes::close() {
@@ -29,8 +30,13 @@ void Scopes::close() {
   current_ = scopes_[current_].parent;
 }
 
+Scopes::Place Scopes::place_of(Value value) const {
+  if (value.is_global()) return {value.is(Op::Function) ? hidden : module, 0};
+  return value.is(Op::Phi) ? places_.get(value) : Place{places_.get(value.owner()).scope, value.id()};
+}
+
 Value Scopes::visible_at(Value value, std::uint32_t time) {
-  const Place place = places_.get(value);
+  const Place place = place_of(value);
   if (place.time >= time) return {};
   if (contains(place.scope, time)) return value;
 
@@ -50,6 +56,7 @@ Value Scopes::visible_at(Value value, std::uint32_t time) {
     const Value passed = visible_at(value, edges_[i].exit.id());
     if (!passed) return {};
     edges_[i].exit.add_arg(passed);
+    ++carried_operands_;
   }
   return phi;
 }

@@ -36,7 +36,7 @@ FunctionReader::BlockIndex FunctionReader::read_terminator(BlockIndex block) {
     case Op::Branch: in_.require_words(inst, 2); return follow(block, block_named(inst, inst[1]));
     case Op::BranchConditional: in_.require_words(inst, 4); return read_if(block);
     case Op::Switch: in_.require_words(inst, 3); return read_switch(block);
-    default: read_instruction(inst); return no_block;
+    default: read_final_instruction(inst); return no_block;
   }
 }
 
@@ -57,7 +57,7 @@ void FunctionReader::emit_exit(BlockIndex from, TargetIndex target) {
 
 void FunctionReader::read_arm(Region region, TargetIndex way_out, BlockIndex from, BlockIndex to) {
   const Region outer = std::exchange(region_, region);
-  scopes_.open(way_out);
+  scopes_.open(way_out, region);
   if (to == no_block) {
     emit_exit(from, way_out);
   } else {
@@ -154,7 +154,7 @@ FunctionReader::BlockIndex FunctionReader::read_switch(BlockIndex header) {
       read_arm(region, target, header, entry.block);
       continue;
     }
-    scopes_.open(target);
+    scopes_.open(target, region);
     add_phis(entry.block, region, header);
     region_ = region;
     blocks_[entry.block].role = 0;
@@ -231,8 +231,7 @@ void FunctionReader::order_cases(BlockIndex header, Inst construct, PodVector<Ca
 Inst FunctionReader::begin_loop(BlockIndex header) {
   const Words inst = blocks_[header].merge;
   if (++depth_ > limits::nesting) in_.fail(inst, "constructs nest more than 1023 deep");
-  in_.decode_operands(inst, Op::Loop, inst[3] != 0 ? inst.begin + 3 : inst.end(),
-                      [&](std::uint32_t id) { return use(inst, id); });
+  in_.decode_operands(inst, Op::Loop, inst[3] != 0 ? inst.begin + 3 : inst.end(), user());
   const Inst loop = append(inst, in_.shader.make(Op::Loop, {}, in_.args));
   loop.add_region();
   return loop;
@@ -250,17 +249,18 @@ FunctionReader::BlockIndex FunctionReader::read_loop(BlockIndex header) {
   const TargetIndex continues = continuing == header ? 0 : scopes_.add_target(loop.add_region());
 
   // The phis stand for their values on entry so far. From here on they are the loop's parameters.
-  scopes_.open(breaks);
+  scopes_.open(breaks, {});
   for_each_phi(header, [&](Words phi) {
     const Value param = body.add_phi(in_.type(phi, phi[1]), in_.value(phi, phi[2]));
     in_.annotate(phi, phi[2], param);
-    in_.entry(phi, phi[2]).node = param.id();
-    scopes_.define(param);
+    in_.entry(phi, phi[2]).node = param;
+    in_.entry(phi, phi[2]).scope = scopes_.current();
+    scopes_.define_phi(param);
   });
 
   const Region outer = std::exchange(region_, body);
   blocks_[continuing].role = continues != 0 ? continues : repeats;
-  scopes_.open(continues);
+  scopes_.open(continues, body);
   read_instructions(header);
   loop.set_location(location_);
   read_region(read_terminator(header));
@@ -272,7 +272,7 @@ FunctionReader::BlockIndex FunctionReader::read_loop(BlockIndex header) {
   } else if (continues != 0) {
     region_ = continuing_of(loop);
     scopes_.arrive(continues);
-    scopes_.open(0);
+    scopes_.open(0, region_);
     add_phis(continuing, region_, no_block);
     pass_values(continuing, continues);
     blocks_[header].role = repeats;
@@ -315,7 +315,7 @@ void FunctionReader::bind_phis(BlockIndex block, BlockIndex from) {
       value = append(phi, in_.shader.make(Op::CopyObject, value.type(), {value}));
       value.set_marks(Mark::NonUniform);
     }
-    in_.define(phi, phi[2], value);
+    in_.define(phi, phi[2], value, scopes_.current());
   });
 }
 
@@ -330,8 +330,8 @@ void FunctionReader::add_phis(BlockIndex block, Value target, BlockIndex entered
     }
     const Value added = target.add_phi(in_.type(phi, phi[1]), first);
     if (blocks_[block].merge.op != Op::LoopMerge) in_.annotate(phi, phi[2], added);
-    in_.define(phi, phi[2], added);
-    scopes_.define(added);
+    in_.define(phi, phi[2], added, scopes_.current());
+    scopes_.define_phi(added);
   });
 }
 
@@ -347,7 +347,7 @@ void FunctionReader::pass_values(BlockIndex block, TargetIndex target) {
       const Scopes::Edge edge = scopes_.edge(i);
       const Block& from = blocks_[edge.from_block];
       if (from.phi_source == 0) in_.fail(phi, concat("it has no value for block ", from.label[1]));
-      const Value value = scopes_.visible_at(in_.value(phi, from.phi_source), edge.exit.id());
+      const Value value = carry(in_.value(phi, from.phi_source), Cursor::before(edge.exit), edge.exit.id());
       if (!value) in_.fail(phi, "a value does not dominate the block that it comes from");
       if (value.type() != type) in_.fail(phi, "a value's type is not the result's");
       edge.exit.add_arg(value);

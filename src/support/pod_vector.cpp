@@ -1,21 +1,87 @@
+// The memory of short lists. Each thread keeps a few freed blocks of each size for its next lists.
 #include "nacre/detail/pod_vector.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <array>
+#include <bit>
+#include <cstdlib>
 #include <new>
 
 namespace nacre::detail {
+namespace {
 
-void* grow_allocation(void* data, std::uint32_t& capacity, std::size_t needed, std::size_t element_size) {
-  constexpr std::size_t most = std::numeric_limits<std::uint32_t>::max();
-  // A count, not a size in bytes, so that small lists spread over the allocator's per-size caches.
-  constexpr std::size_t first_count = 32;
-  if (needed > most) throw std::bad_alloc();
-  const std::size_t count = std::min(most, std::max({needed, std::size_t{capacity} * 2, first_count}));
-  void* grown = data == nullptr ? std::malloc(count * element_size) : std::realloc(data, count * element_size);
-  if (grown == nullptr) throw std::bad_alloc();
-  capacity = static_cast<std::uint32_t>(count);
+constexpr std::size_t smallest_block = 1024;
+constexpr std::size_t largest_block = std::size_t{1} << 17U;
+
+// AddressSanitizer must see each block freed.
+#if defined(__SANITIZE_ADDRESS__)
+constexpr std::size_t most_cached_bytes = 0;
+#elif defined(__has_feature)
+constexpr std::size_t most_cached_bytes = __has_feature(address_sanitizer) ? 0 : std::size_t{1} << 20U;
+#else
+constexpr std::size_t most_cached_bytes = std::size_t{1} << 20U;
+#endif
+
+struct FreeBlock {
+  FreeBlock* next;
+};
+
+// It has no destructor, since lists may be freed after the thread's destructors have run.
+struct Cache {
+  std::array<FreeBlock*, std::bit_width(largest_block)> blocks;  // by the logarithm of their size
+  std::size_t room;
+};
+constinit thread_local Cache cache = {};
+
+struct CacheLife {
+  CacheLife() { cache.room = most_cached_bytes; }
+  CacheLife(const CacheLife&) = delete;
+  CacheLife& operator=(const CacheLife&) = delete;
+  ~CacheLife() {
+    for (FreeBlock* block : std::exchange(cache, {}).blocks)
+      while (block != nullptr) std::free(std::exchange(block, block->next));
+  }
+};
+
+void* checked(void* memory) { return memory != nullptr ? memory : throw std::bad_alloc(); }
+
+[[gnu::noinline]] Block allocate_anew(std::size_t bytes) {
+  thread_local const CacheLife life;
+  return {checked(std::malloc(bytes)), bytes};
+}
+
+unsigned size_class(std::size_t bytes) {
+  constexpr unsigned smallest_class = std::countr_zero(smallest_block);
+  return bytes <= smallest_block ? smallest_class : static_cast<unsigned>(std::bit_width(bytes - 1));
+}
+
+}  // namespace
+
+Block allocate_block(std::size_t least_bytes) {
+  if (least_bytes > largest_block) return allocate_anew(least_bytes);
+  const unsigned logarithm = size_class(least_bytes);
+  const std::size_t bytes = std::size_t{1} << logarithm;
+  FreeBlock*& first = cache.blocks[logarithm];
+  if (first == nullptr) return allocate_anew(bytes);
+  cache.room += bytes;
+  return {std::exchange(first, first->next), bytes};
+}
+
+Block grow_block(Block old, std::size_t least_bytes) {
+  const std::size_t bytes = std::max(least_bytes, old.bytes * 2);
+  if (old.bytes > largest_block) return {checked(std::realloc(old.data, bytes)), bytes};
+  const Block grown = allocate_block(bytes);
+  std::memcpy(grown.data, old.data, old.bytes);
+  free_block(old);
   return grown;
+}
+
+void free_block(Block block) {
+  const unsigned logarithm = size_class(block.bytes);
+  const std::size_t bytes = std::size_t{1} << logarithm;
+  if (bytes > largest_block || bytes > cache.room) return std::free(block.data);
+  cache.room -= bytes;
+  cache.blocks[logarithm] = new (block.data) FreeBlock{cache.blocks[logarithm]};
 }
 
 }  // namespace nacre::detail

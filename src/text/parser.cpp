@@ -379,7 +379,7 @@ class Parser {
 
 Result<Shader> parse_text(std::string_view text) {
   return capture_errors([&] {
-    if (text.size() > limits::input_bytes) throw Error("the text is larger than the limit of 1 GiB");
+    if (text.size() > limits::input_bytes) throw Error("the text is larger than the limit of 256 MiB");
     Shader shader;
     text::Parser(shader, text).parse();
     return shader;

@@ -1,4 +1,6 @@
 // Bad input gets one message and exit status 1. Output is written whole or not at all.
+#include <unistd.h>
+
 #include "cli/command.hpp"
 
 namespace nacre::test {
@@ -130,6 +132,31 @@ TEST_F(Output, ThatCannotBeFinishedLeavesTheOldFile) {
 TEST_F(Output, ThatCannotBeWrittenIsAnError) {
   EXPECT_THAT(message_of(nacre({"opt", in, "-o", folder / "none/out.spv"})), HasSubstr("cannot write: No such file"));
   EXPECT_THAT(message_of(shell(R"("$0" print "$1" >/dev/full)")), HasSubstr("standard output: error: cannot write"));
+}
+
+TEST_F(Output, OnAFullDiskIsAnError) {
+  EXPECT_EQ(message_of(nacre({"opt", "-O", in, "-o", "/dev/full"})),
+            "/dev/full: error: cannot write: No space left on device\n");
+}
+
+TEST_F(Output, IntoAClosedPipeIsAnError) {
+  // The reader opens the pipe and has gone before the command starts.
+  const std::string script = R"(mkfifo "$1.pipe"; true <"$1.pipe" & exec >"$1.pipe"; wait; exec "$0" print "$1")";
+  EXPECT_EQ(message_of(shell(script)), "standard output: error: cannot write: Broken pipe\n");
+}
+
+TEST_F(Output, InAFolderThatIsReadOnlyLeavesTheOldFile) {
+  fs::permissions(folder.path(), fs::perms{0555});
+  // Root may write anywhere, unless it gives that up.
+  const std::string as_anyone =
+      ::geteuid() == 0 ? "setpriv --bounding-set=-dac_override --inh-caps=-dac_override " : "";
+  const bool is_bound = shell(as_anyone + R"(sh -c '! touch "$0.new"' "$1")").status == 0;
+  const ProcessResult result = shell(as_anyone + R"("$0" opt -O "$1" -o "$1")");
+  fs::permissions(folder.path(), fs::perms::owner_all);
+  if (!is_bound) GTEST_SKIP() << "this user can write to any folder";
+  EXPECT_EQ(message_of(result), in + ": error: cannot write: Permission denied\n");
+  EXPECT_EQ(read_bytes(in), shader);
+  EXPECT_EQ(files_in_folder(), 1);
 }
 
 TEST_F(Output, AndInputMayBePipes) {

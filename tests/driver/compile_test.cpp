@@ -7,6 +7,7 @@
 #include "nacre/spirv.hpp"
 #include "support/glsl.hpp"
 #include "support/register_form.hpp"
+#include "support/setting.hpp"
 #include "vulkan/compare.hpp"
 #include "vulkan/fixture.hpp"
 

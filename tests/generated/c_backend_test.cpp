@@ -9,6 +9,7 @@
 #include "support/paths.hpp"
 #include "support/process.hpp"
 #include "support/register_form.hpp"
+#include "support/setting.hpp"
 
 namespace nacre::test {
 namespace {

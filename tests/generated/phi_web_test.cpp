@@ -13,6 +13,7 @@
 #include "nacre/verify.hpp"
 #include "support/pass_case_frame.hpp"
 #include "support/register_form.hpp"
+#include "support/setting.hpp"
 #include "support/spirv_tools.hpp"
 
 namespace nacre::test {

@@ -10,6 +10,7 @@
 #include "nacre/validate.hpp"
 #include "nacre/verify.hpp"
 #include "support/register_form.hpp"
+#include "support/setting.hpp"
 #include "support/spirv_tools.hpp"
 
 namespace nacre::test {

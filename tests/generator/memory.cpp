@@ -36,7 +36,8 @@ ProgramWriter::Place ProgramWriter::any_place(bool to_write) {
     if (place.is_writable || !to_write) return place;
   }
   if (!to_write && random_.chance(20)) return {input_, {}, input_.type().pointee(), false};
-  if (shared_cells_ && build_.cursor.region.function() == main_ && random_.chance(50)) return {shared_cells_, {}, u32_};
+  if (shared_cells_ && build_.cursor().region.function() == main_ && random_.chance(50))
+    return {shared_cells_, {}, u32_};
   if (!alias_ || random_.chance(50)) return own_data();
   return {alias_, own_data().path, alias_.type().pointee().element(0).element()};
 }

@@ -15,7 +15,7 @@ ProgramWriter::ProgramWriter(Shader& shader, std::uint64_t seed, const Generator
     : shader_(shader),
       random_(seed),
       uses_(options),
-      build_({}),
+      build_(Cursor{}),
       bool_(shader.bool_type()),
       u32_(shader.uint_type()),
       i32_(shader.int_type()),

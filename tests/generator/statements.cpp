@@ -7,7 +7,7 @@ namespace nacre::test {
 
 ProgramWriter::RegionScope::RegionScope(ProgramWriter& writer, Region region, bool is_synchronized)
     : writer_(writer),
-      cursor_(std::exchange(writer.build_.cursor, {region, {}})),
+      cursor_(std::exchange(writer.build_.cursor(), {region, {}})),
       values_(writer.values_.size()),
       places_(writer.places_.size()),
       targets_(writer.targets_.size()),
@@ -24,7 +24,7 @@ ProgramWriter::RegionScope::RegionScope(ProgramWriter& writer, Region region, bo
 
 ProgramWriter::RegionScope::~RegionScope() {
   --writer_.nesting_;
-  writer_.build_.cursor = cursor_;
+  writer_.build_.cursor() = cursor_;
   writer_.values_.resize(values_);
   writer_.places_.resize(places_);
   writer_.targets_.resize(targets_);
@@ -318,7 +318,7 @@ void ProgramWriter::leave_anywhere() {
 }
 
 void ProgramWriter::leave_function() {
-  const Function function = build_.cursor.region.function();
+  const Function function = build_.cursor().region.function();
   if (function == main_ && private_trace_) {
     const Value trace = build_.load(private_trace_);
     build_.store(trace_pointer(), trace);

@@ -1,6 +1,5 @@
 // Each lowering alone, and each target, on every module of the corpus.
 #include <algorithm>
-#include <cstdlib>
 #include <iostream>
 
 #include "corpus/for_each_module.hpp"
@@ -8,6 +7,7 @@
 #include "nacre/spirv.hpp"
 #include "nacre/target.hpp"
 #include "nacre/verify.hpp"
+#include "support/setting.hpp"
 #include "vulkan/compare.hpp"
 #include "vulkan/fixture.hpp"
 
@@ -19,6 +19,7 @@ struct Subject {
   /// The lowerings whose work it must have done.
   std::vector<std::string_view> lowerings;
 
+  bool runs(std::string_view lowering) const { return std::ranges::count(lowerings, lowering) != 0; }
   bool keeps_results() const { return name != "lower-two-sided-color" && name != "lower-mediump-outputs"; }
   Pipeline pipeline() const {
     Result<Target> target = find_target(name);
@@ -44,6 +45,13 @@ std::vector<Subject> subjects() {
                                                    "lower-indirect-derefs", "lower-to-source-mods"});
   all.insert(all.end(), {vec4, scalar});
   return all;
+}
+
+// A driver sums a matrix product in its own order, and such a shader shows the last bit.
+bool casts_floats_to_integers(const Shader& shader) {
+  bool casts = false;
+  walk(shader, [&](Inst inst) { casts |= inst.is(Op::Bitcast) && inst.arg(0).type().scalar().is_float(); });
+  return casts;
 }
 
 class LoweredCorpus : public Corpus, public ::testing::WithParamInterface<Subject> {};
@@ -85,17 +93,25 @@ TEST_P(LoweredCorpus, IsValidCompleteAndStable) {
 }
 
 TEST_P(LoweredCorpus, AgreesOnTheDriver) {
-  if (std::getenv("NACRE_ON_DRIVER") == nullptr) GTEST_SKIP() << "it takes minutes: set NACRE_ON_DRIVER=1";
   if (!GetParam().keeps_results() || GetParam().name == "lower-explicit-io")
     GTEST_SKIP() << "there is nothing to compare";
   NACRE_SKIP_WITHOUT_DRIVER();
   const Pipeline pipeline = GetParam().pipeline();
   std::map<DriverComparison::Verdict, std::size_t> counts;
+  const std::size_t step = std::max<std::size_t>(number_setting("NACRE_DRIVER_SAMPLE", 60), 1);
+  std::size_t seen = 0;
   for_each_module([&](const CorpusModule& module) {
+    if (seen++ % step != 0) return;
     Shader shader = read_spirv(module.words).value();
+    // A driver takes the implicit level of detail from the differences between neighbouring pixels,
+    // which are not the same on the cube as off it. tests/lower/shaders checks the levels.
+    const DriverComparisonOptions options = {
+        .inputs = {.flattens_cubes = GetParam().runs("normalize-cubemap-coords"), .cpu_seconds = 5},
+        .runs = 2,
+        .tolerance = 1e-3,
+        .integers_hold_floats = GetParam().runs("lower-matrices") && casts_floats_to_integers(shader)};
     if (!pipeline.run(shader).value()) return;
-    const DriverComparison comparison = compare_on_driver(module.words, write_spirv(shader).value(),
-                                                          {.inputs = {.cpu_seconds = 5}, .runs = 2, .tolerance = 1e-3});
+    const DriverComparison comparison = compare_on_driver(module.words, write_spirv(shader).value(), options);
     EXPECT_NE(comparison.verdict, DriverComparison::Different) << comparison.reason;
     ++counts[comparison.verdict];
   });

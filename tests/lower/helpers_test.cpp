@@ -60,10 +60,10 @@ TEST(InstructionsPass, VisitsInProgramOrder) {
 TEST(InstructionsPass, SkipsWhatTheCallbackMakesAnywhere) {
   EXPECT_EQ(visits([](Builder& b, Inst a) {
               for (const char* name : {"a", "b", "d", "g"}) {
-                b.cursor = Cursor::after(named(a.shader(), name));
+                b.cursor() = Cursor::after(named(a.shader(), name));
                 b.alu(Op::Not, {a.arg(0)});
               }
-              b.cursor = Cursor::at_end(a.shader().add_function(a.shader().void_type()).body());
+              b.cursor() = Cursor::at_end(a.shader().add_function(a.shader().void_type()).body());
               b.alu(Op::Not, {a.shader().u32(1)});
               b.emit(Op::Return, {}, {});
             }),
@@ -84,7 +84,7 @@ TEST(InstructionsPass, LetsTheCallbackRemoveAnything) {
 TEST(InstructionsPass, FollowsCodeThatIsWrappedInNewControlFlow) {
   EXPECT_EQ(visits([](Builder& b, Inst a) {
               const Inst end = a.next().next();
-              b.if_then(a.shader().boolean(true), [&] { move_range(a, end, b.cursor); });
+              b.if_then(a.shader().boolean(true), [&] { move_range(a, end, b.cursor()); });
             }),
             "abdeg");
 }

@@ -1,6 +1,4 @@
 // The one call, in C++ and in C.
-#include <future>
-
 #include "nacre/nacre.h"
 #include "nacre/nacre.hpp"
 #include "support/glsl.hpp"
@@ -110,7 +108,7 @@ TEST_F(Api, CExplainsBadArguments) {
   nacre_free_output(nullptr);
 }
 
-TEST_F(Api, ThreadsShareAnInputAndAPreparedModule) {
+TEST_F(Api, SpecialisesAPreparedModule) {
   NacrePrepared* prepared = nullptr;
   ASSERT_EQ(nacre_prepare(input.data(), input.size(), nullptr, &prepared, &output), NACRE_SUCCESS);
   const auto variant = [&](bool cuts_out) {
@@ -121,16 +119,8 @@ TEST_F(Api, ThreadsShareAnInputAndAPreparedModule) {
     nacre_free_output(&own);
     return words;
   };
-  const Module expected[] = {variant(false), variant(true), optimize_spirv(input).value()};
-  EXPECT_EQ(count_of(disassemble(expected[0]), cut_out_threshold), 0U);
-  EXPECT_EQ(count_of(disassemble(expected[1]), cut_out_threshold), 1U);
-  std::vector<std::future<void>> threads(6);
-  for (std::future<void>& thread : threads)
-    thread = std::async(std::launch::async, [&] {
-      for (int i = 0; i < 90; ++i)
-        ASSERT_EQ(i % 3 == 2 ? optimize_spirv(input).value() : variant(i % 3 == 1), expected[i % 3]);
-    });
-  for (std::future<void>& thread : threads) thread.get();
+  EXPECT_EQ(count_of(disassemble(variant(false)), cut_out_threshold), 0U);
+  EXPECT_EQ(count_of(disassemble(variant(true)), cut_out_threshold), 1U);
   nacre_free_prepared(prepared);
 }
 

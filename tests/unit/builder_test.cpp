@@ -53,7 +53,7 @@ TEST(Builder, MakesAWholeShaderFromNothing) {
   build.emit(Op::Return, {}, {});
   const Region body = loop.first_region();
   const Value counter = body.add_phi(shader.uint_type(), shader.u32(0));
-  build.cursor = Cursor::at_end(body);
+  build.cursor() = Cursor::at_end(body);
   const Inst test = build.begin_construct(Op::If, {build.alu(Op::IEqual, {counter, shader.u32(4)})}, 2);
   build.exit(body, {build.alu(Op::IAdd, {counter, shader.u32(1)})});
   Builder(Cursor::at_end(test.first_region())).exit(loop);

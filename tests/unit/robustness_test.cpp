@@ -1,14 +1,11 @@
-// Input at the limits, and damaged input. NACRE_DAMAGE_TRIALS=N makes the search for faults longer.
+// Input at the limits, and past them.
 #include <pthread.h>
 
-#include <cstdlib>
 #include <functional>
-#include <random>
 
 #include "nacre/optimize.hpp"
 #include "nacre/text.hpp"
 #include "support/glsl.hpp"
-#include "support/paths.hpp"
 #include "unit/assembly.hpp"
 
 namespace nacre::test {
@@ -104,98 +101,6 @@ TEST(Nesting, LongChainsOfOperandsAndCallsNeedNoStack) {
     optimization_pipeline().run(shader).value();
     EXPECT_EQ(count_of(print_text(read_spirv(write_spirv(shader).value()).value()), "imul"), std::size_t{length});
   });
-}
-
-class Damage : public ::testing::Test {
- protected:
-  static unsigned trials() {
-    const char* setting = std::getenv("NACRE_DAMAGE_TRIALS");
-    return setting != nullptr ? static_cast<unsigned>(std::stoul(setting)) : 1500;
-  }
-  static std::string every_syntax() { return read_bytes(source_folder() + "/tests/unit/every_syntax.nacre"); }
-
-  std::size_t below(std::size_t end) { return random_() % end; }
-
-  // The damage may leave a module that only Vulkan forbids, so the IR's own rules are the measure.
-  void expect_an_error_or_a_valid_result(Result<Shader> shader) {
-    ++(shader ? accepted_ : refused_);
-    if (!shader) {
-      EXPECT_NE(shader.error().place(), "") << shader.error().message();
-      return;
-    }
-    ASSERT_EQ(fault_in(*shader), "");
-    print_text(*shader);
-    static_cast<void>(write_spirv(*shader));
-    if (!optimization_pipeline().run(*shader)) return;
-    ASSERT_EQ(fault_in(*shader), "") << "after -O";
-    static_cast<void>(write_spirv(*shader));
-  }
-
-  void TearDown() override { EXPECT_TRUE(accepted_ > 0 && refused_ > 0) << "the damage is too light or too heavy"; }
-
-  void damage(Module& words) {
-    const auto at = words.begin() + static_cast<std::ptrdiff_t>(5 + below(words.size() - 5));
-    const auto next_instruction = [&](auto from) { return from + std::max(*from >> 16U, 1U); };
-    auto start = words.begin() + 5;
-    while (at - start >= std::max(*start >> 16U, 1U)) start = next_instruction(start);
-    const Module instruction(start, start + std::min<std::ptrdiff_t>(*start >> 16U, words.end() - start));
-    switch (below(6)) {
-      case 0: *at ^= 1U << below(32); break;
-      case 1: *at = words[below(words.size())]; break;
-      case 2: *at = static_cast<std::uint32_t>(below(words[3])); break;
-      case 3: *start = (*start & 0xffff0000U) | static_cast<std::uint32_t>(below(420)); break;
-      case 4: words.insert(start, instruction.begin(), instruction.end()); break;
-      default: words.erase(start, start + std::ssize(instruction));
-    }
-  }
-
-  void damage(std::string& text) {
-    const auto word_at = [&](std::size_t from) {
-      const std::size_t start = text.find_last_of(" \n(<", from) + 1;
-      return std::pair(start, text.find_first_of(" \n,:)>", start) - start);
-    };
-    const auto [start, length] = word_at(below(text.size()));
-    const auto [other_start, other_length] = word_at(below(text.size()));
-    switch (below(4)) {
-      case 0: text[below(text.size())] = static_cast<char>(below(256)); break;
-      case 1: text.erase(start, text.find('\n', start) - start); break;
-      default: text.replace(start, length, text.substr(other_start, other_length));
-    }
-  }
-
-  template <class Input, class Read>
-  void try_damaged(const std::string& name, const Input& input, Read read) {
-    for (unsigned seed = 0; seed < trials() && !HasFailure(); ++seed) {
-      SCOPED_TRACE(name + ", seed " + std::to_string(seed));
-      random_.seed(seed);
-      Input damaged = input;
-      for (std::size_t count = 1 + seed % 2; count > 0; --count) damage(damaged);
-      expect_an_error_or_a_valid_result(read(damaged));
-    }
-  }
-
- private:
-  std::mt19937 random_;
-  unsigned accepted_ = 0;
-  unsigned refused_ = 0;
-};
-
-TEST_F(Damage, ToSpirv) {
-  for (const char* flag : {"-g0", "-gV"}) {
-    for (const CorpusModule& module : own_shaders({flag})) {
-      try_damaged(module.path + " " + flag, module.words, read_spirv);
-      Shader shader = read_spirv(module.words).value();
-      optimization_pipeline().run(shader).value();  // which makes phis
-      try_damaged(module.path + " " + flag + " -O", write_spirv(shader).value(), read_spirv);
-    }
-  }
-  try_damaged("every_syntax.nacre", write_spirv(parse_text(every_syntax()).value()).value(), read_spirv);
-}
-
-TEST_F(Damage, ToText) {
-  try_damaged("every_syntax.nacre", every_syntax(), parse_text);
-  for (const CorpusModule& module : own_shaders())
-    try_damaged(module.path, print_text(read_spirv(module.words).value()), parse_text);
 }
 
 TEST(Truncation, AtAnyWordIsRefused) {

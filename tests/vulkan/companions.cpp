@@ -45,8 +45,7 @@ class StageUnderTest {
   // 0 for a mode that has none.
   std::optional<std::uint32_t> parameter_of(ExecutionMode mode) const {
     for (const Inst declared : entry_.shader().section(Section::ExecutionModes))
-      if (declared.arg(0) == entry_.arg(1) && declared.literal<ExecutionMode>(1) == mode)
-        return declared.literal_or_zero(2);
+      if (declared.arg(0) == entry_.arg(1) && declared.literal<ExecutionMode>(1) == mode) return declared.literal(2);
     return std::nullopt;
   }
 

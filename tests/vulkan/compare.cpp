@@ -12,7 +12,16 @@ namespace {
 
 using enum DriverComparison::Verdict;
 
-bool are_close(const Field& field, std::uint64_t a, std::uint64_t b, double tolerance) {
+bool hold_close_floats(std::uint64_t a, std::uint64_t b, double tolerance) {
+  const auto x = static_cast<float>(float_from_bits(a, 4));
+  const auto y = static_cast<float>(float_from_bits(b, 4));
+  return std::isnormal(x) && std::isnormal(y) && std::fabs(x - y) <= tolerance * std::fabs(x);
+}
+
+bool are_close(const Field& field, std::uint64_t a, std::uint64_t b, const DriverComparisonOptions& options) {
+  const double tolerance = options.tolerance;
+  if (field.kind == Field::Integer && field.size == 4)
+    return options.integers_hold_floats && hold_close_floats(a, b, tolerance);
   if (field.kind == Field::Normalized) return std::max(a, b) - std::min(a, b) <= 1;
   if (field.kind != Field::Float) return false;
   const double x = float_from_bits(a, field.size);
@@ -24,10 +33,10 @@ bool are_close(const Field& field, std::uint64_t a, std::uint64_t b, double tole
 }
 
 // Describes the first difference beyond the tolerance, or gives an empty string.
-std::string find_difference(const Port& port, const Bytes& a, Bytes b, double tolerance) {
-  if (tolerance != 0)
+std::string find_difference(const Port& port, const Bytes& a, Bytes b, const DriverComparisonOptions& options) {
+  if (options.tolerance != 0)
     for (const Field& field : port.fields)
-      if (field.fits(a) && are_close(field, field.read(a), field.read(b), tolerance)) field.write(b, field.read(a));
+      if (field.fits(a) && are_close(field, field.read(a), field.read(b), options)) field.write(b, field.read(a));
   const auto offset = static_cast<std::uint32_t>(std::ranges::mismatch(a, b).in1 - a.begin());
   if (offset == a.size()) return "";
 
@@ -55,8 +64,9 @@ void merge(DriverComparison& total, const DriverComparison& part) {
 
 class EntryComparison {
  public:
-  EntryComparison(const Reflection& original, const Reflection& changed, Inst entry, double tolerance)
-      : rig_({&original, &changed}, entry), tolerance_(tolerance) {}
+  EntryComparison(const Reflection& original, const Reflection& changed, Inst entry,
+                  const DriverComparisonOptions& options)
+      : rig_({&original, &changed}, entry), options_(options) {}
 
   DriverComparison compare(const DriverInputs& inputs) const {
     const Job original = rig_.job(0, inputs);
@@ -81,7 +91,7 @@ class EntryComparison {
         (!has_moved && expected.contents != first.contents))
       return {NotJudged, "the results change from run to run"};
     DriverComparison result = judge(expected, actual);
-    if (result.verdict != Different || !actual.failure.empty() || tolerance_ == 0) return result;
+    if (result.verdict != Different || !actual.failure.empty() || options_.tolerance == 0) return result;
 
     // A shader may magnify one rounding to any size.
     for (Job* job : {&original, &changed}) rig_.code_in(*job) = without_contraction(rig_.code_in(*job));
@@ -126,7 +136,7 @@ class EntryComparison {
         const Bytes& a = expected.contents[i][element];
         const Bytes& b = actual.contents[i][element];
         if (a == b) continue;
-        if (std::string difference = find_difference(port, a, b, tolerance_); !difference.empty())
+        if (std::string difference = find_difference(port, a, b, options_); !difference.empty())
           return {Different, std::move(difference)};
         result.is_exact = false;
       }
@@ -135,7 +145,7 @@ class EntryComparison {
   }
 
   Rig rig_;
-  double tolerance_;
+  const DriverComparisonOptions& options_;
 };
 
 DriverComparison compare_entry(const Reflection& original, const Reflection& changed, Inst entry,
@@ -143,7 +153,7 @@ DriverComparison compare_entry(const Reflection& original, const Reflection& cha
   if (!changed.find_entry(entry)) return {Different, "an entry point is missing"};
   DriverComparison total;
   try {
-    const EntryComparison comparison(original, changed, entry, options.tolerance);
+    const EntryComparison comparison(original, changed, entry, options);
     DriverInputs inputs = options.inputs;
     for (std::uint32_t run = 0; run < options.runs && total.verdict != Different; ++run, ++inputs.seed) {
       inputs.varies_spec_values |= run != 0 && run + 1 == options.runs;

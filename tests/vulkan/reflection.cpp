@@ -103,12 +103,12 @@ Type contents_of(Value variable) {
 
 std::optional<std::uint32_t> decoration_of(Value value, Decoration kind) {
   const Value note = value.decoration(kind);
-  return note ? std::optional(note.literal_or_zero(1)) : std::nullopt;
+  return note ? std::optional(note.literal(1)) : std::nullopt;
 }
 
 std::optional<std::uint32_t> decoration_of(Type type, std::uint32_t member, Decoration kind) {
   const Value note = type.member_decoration(member, kind);
-  return note ? std::optional(note.literal_or_zero(2)) : std::nullopt;
+  return note ? std::optional(note.literal(2)) : std::nullopt;
 }
 
 Reflection::Reflection(const Module& words)

@@ -203,6 +203,7 @@ Job Rig::job(std::size_t module, const DriverInputs& inputs) const {
   for (std::uint32_t index = 0; index < ports_.size(); ++index) {
     const Port& port = ports_[index];
     job.program.slots.push_back(port.slot);
+    if (inputs.flattens_cubes && port.slot.dim == Dim::Cube) job.program.slots.back().levels = 1;
     std::vector<Bytes>& elements = job.contents.emplace_back();
     const Words* given = given_contents(port, inputs);
     if (given != nullptr) elements.push_back(bytes_of(*given));

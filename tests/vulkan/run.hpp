@@ -35,6 +35,8 @@ struct DriverInputs {
   std::array<std::uint32_t, 3> groups = {1, 1, 1};
   std::uint32_t seed = 0;
   bool varies_spec_values = false;
+  /// Cube maps get only their first level, so that the level of detail cannot show.
+  bool flattens_cubes = false;
   /// For compiling and running together.
   std::uint32_t cpu_seconds = 30;
 };

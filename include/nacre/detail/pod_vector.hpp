@@ -2,18 +2,26 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <cstring>
+#include <memory>
+#include <new>
 #include <type_traits>
 #include <utility>
 
 namespace nacre::detail {
 
-/// Grows `data` to hold at least `needed` elements. Throws std::bad_alloc.
-void* grow_allocation(void* data, std::uint32_t& capacity, std::size_t needed, std::size_t element_size);
+struct Block {
+  void* data;
+  std::size_t bytes;
+};
+/// Memory for a list. Each throws std::bad_alloc. A block may be handed back with any size that is
+/// more than half of its own.
+Block allocate_block(std::size_t least_bytes);
+Block grow_block(Block old, std::size_t least_bytes);
+void free_block(Block block);
 
-/// A vector of plain records. Unlike std::vector it grows in place where the allocator can, and
-/// hands out uninitialised room, both of which the IR's arrays and the writer's output depend on.
+/// A vector of plain records. Unlike std::vector it hands out uninitialised room, and takes its
+/// memory from a small cache, since most shaders are so short that malloc would take a tenth of their time.
 template <class T>
 class PodVector {
   static_assert(std::is_trivially_copyable_v<T>);
@@ -26,7 +34,9 @@ class PodVector {
     swap(other);
     return *this;
   }
-  ~PodVector() { std::free(data_); }
+  ~PodVector() {
+    if (data_ != nullptr) free_block({data_, capacity_ * sizeof(T)});
+  }
 
   std::uint32_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
@@ -38,7 +48,7 @@ class PodVector {
 
   void reserve(std::size_t count) {
     if (count > capacity_) [[unlikely]]
-      data_ = static_cast<T*>(grow_allocation(data_, capacity_, count, sizeof(T)));
+      grow(count);
   }
   /// Adds `count` uninitialised elements and returns the first.
   T* extend(std::size_t count) {
@@ -47,18 +57,35 @@ class PodVector {
     size_ += static_cast<std::uint32_t>(count);
     return first;
   }
+  /// Adds `count` elements in which every number is zero and every view is no value.
   void extend_with_zeros(std::size_t count) {
-    if (count != 0) std::memset(static_cast<void*>(extend(count)), 0, count * sizeof(T));
+    if constexpr (std::is_trivially_default_constructible_v<T>) {
+      if (count != 0) std::memset(static_cast<void*>(extend(count)), 0, count * sizeof(T));
+    } else {
+      std::uninitialized_value_construct_n(extend(count), count);
+    }
   }
   void append(const T* values, std::size_t count) {
     if (count != 0) std::memcpy(static_cast<void*>(extend(count)), values, count * sizeof(T));
   }
-  void push_back(T value) { *extend(1) = value; }
+  void push_back(T value) {
+    if (size_ == capacity_) [[unlikely]]
+      grow(std::size_t{size_} + 1);
+    data_[size_++] = value;
+  }
   T pop_back() { return data_[--size_]; }
   void truncate(std::uint32_t count) { size_ = count; }
   void clear() { size_ = 0; }
 
  private:
+  [[gnu::noinline]] void grow(std::size_t count) {
+    constexpr std::size_t most = 0x7fffffff;  // so that twice as many can be counted
+    if (count > most) throw std::bad_alloc();
+    const Block block = data_ == nullptr ? allocate_block(count * sizeof(T))
+                                         : grow_block({data_, capacity_ * sizeof(T)}, count * sizeof(T));
+    data_ = static_cast<T*>(block.data);
+    capacity_ = static_cast<std::uint32_t>(block.bytes / sizeof(T));
+  }
   void swap(PodVector& other) noexcept {
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);

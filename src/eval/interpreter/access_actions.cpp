@@ -39,13 +39,14 @@ Action decode_copy(Machine& machine, Inst inst) {
 // Modf and Frexp give their second result through a pointer.
 Action decode_split(Machine& machine, Inst inst) {
   const Layout& second = machine.layout(inst.arg(1).type().pointee());
-  const Shape shape = Shape::of(inst.type());
-  Machine::expect(shape.scalar == Scalar::Float && shape.columns == 1 && Shape::of(second.type).lanes() == shape.rows);
+  const Shape shape = eval::shape_of(inst.type());
+  Machine::expect(shape.scalar == Scalar::Float && shape.columns == 1 &&
+                  eval::shape_of(second.type).lanes() == shape.rows);
   Operation operation = {};
   operation.op = inst.is(Op::Modf) ? Op::ModfStruct : Op::FrexpStruct;
   operation.form = Operation::Form::Whole;
   operation.arg_count = 1;
-  operation.second_width = Shape::of(second.type).width;
+  operation.second_width = eval::shape_of(second.type).width;
   operation.args[0] = operation.result = shape;
   operation.result.columns = 2;
   operation.input = operation.output = machine.float_controls().format(shape.width);

@@ -27,7 +27,7 @@ bool is_ordinary(Leaf leaf, Lane bits) {
 }  // namespace
 
 Probe::Probe(Machine& machine, Inst inst) {
-  if (!inst.has(Trait::Pure) || Shape::of(inst.type()).scalar == Scalar::None) return;
+  if (!inst.has(Trait::Pure) || eval::shape_of(inst.type()).scalar == Scalar::None) return;
   result = machine.slot(inst);
   leaf = machine.layout(inst.type().scalar()).leaf;
   if (inst.is(Op::All, Op::Any)) votes = machine.slot(inst.arg(0));

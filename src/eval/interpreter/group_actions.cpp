@@ -199,7 +199,7 @@ Action decode_derivative(Machine& machine, Inst inst) {
   const bool along_x = !inst.is(Op::DPdy, Op::DPdyFine, Op::DPdyCoarse);
   const bool along_y = !inst.is(Op::DPdx, Op::DPdxFine, Op::DPdxCoarse);
   const bool is_coarse = inst.is(Op::DPdxCoarse, Op::DPdyCoarse, Op::FwidthCoarse);
-  Machine::expect(Shape::of(inst.type()).scalar == Scalar::Float);
+  Machine::expect(eval::shape_of(inst.type()).scalar == Scalar::Float);
   return [=, format = machine.float_controls().format(inst.type().width()), result = machine.slot(inst),
           value = machine.slot(inst.arg(0))](Machine& m) {
     for_each_group(m, 4, [&](Members quad) {

@@ -61,7 +61,7 @@ const Layout& Machine::layout(Type type) {
     case Op::TypeBool:
     case Op::TypeInt:
     case Op::TypeFloat: {
-      const bool is_float = Shape::of(type).scalar == Scalar::Float;
+      const bool is_float = eval::shape_of(type).scalar == Scalar::Float;
       made = leaf_layout({type.is_bool() ? Leaf::Bool
                           : is_float     ? Leaf::Float
                                          : Leaf::Int,

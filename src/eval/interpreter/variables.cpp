@@ -7,7 +7,7 @@ namespace {
 
 using Lanes = std::vector<std::pair<Place, Leaf>>;
 
-std::uint32_t number_in(Value variable, Decoration kind) { return variable.decoration(kind).literal_or_zero(1); }
+std::uint32_t number_in(Value variable, Decoration kind) { return variable.decoration(kind).literal(1); }
 
 // Names each lane of an input or output by its location and component, or by its built-in.
 class InterfaceNamer {
@@ -43,7 +43,7 @@ class InterfaceNamer {
   template <class Find>
   void apply(Find&& find, std::uint32_t parameter) {
     if (const Value note = find(Decoration::Location)) location_ = note.literal(parameter);
-    component_ = find(Decoration::Component).literal_or_zero(parameter);
+    component_ = find(Decoration::Component).literal(parameter);
     const Value note = find(Decoration::BuiltIn);
     built_in_ = note ? std::optional(note.literal(parameter)) : std::nullopt;
     next_lane_ = 0;
@@ -87,7 +87,7 @@ bool comes_in(StorageClass storage, ExecutionModel stage) {
 
 Type held_type(Inst variable) {
   if (variable.is(Op::Variable)) return variable.type().pointee();
-  return Type(variable.arg_count() > 1 ? variable.arg(1) : variable.shader().at(0));
+  return Type(variable.arg(1));
 }
 
 Value initializer_of(Inst variable) {

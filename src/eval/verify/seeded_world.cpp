@@ -107,7 +107,7 @@ TellingConstants::TellingConstants(const Shader& shader) {
   const auto add = [&](Value constant) {
     if (constant.is(Op::ConstantComposite) && constant.arg_count() != 0) constant = constant.arg(0);
     if (!constant.is(Op::Constant)) return;
-    const Shape shape = Shape::of(constant.type());
+    const Shape shape = eval::shape_of(constant.type());
     if (shape.scalar == Scalar::Int) integers.push_back(sign_extend(constant.bits(), shape.width));
     if (shape.scalar == Scalar::Float) floats.push_back(float_value(constant.bits(), shape.width));
   };

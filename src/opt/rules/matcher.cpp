@@ -53,7 +53,7 @@ bool has_types(const Rule& rule, const Match& match) {
   std::array<eval::Shape, max_pattern_terms> shapes;
   for (unsigned i = 0; i < rule.replacement(); ++i) {
     const Term& term = rule.terms[i];
-    shapes[i] = eval::Shape::of(match[i].type());
+    shapes[i] = eval::shape_of(match[i].type());
     if (shapes[i].columns != 1 || shapes[i] != shapes[term.like]) return false;
     if (term.kind == Term::Kind::Widening && shapes[i].width <= match[i + 1].type().width()) return false;
   }

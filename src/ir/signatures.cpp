@@ -1,25 +1,22 @@
-// Which operations the evaluator has, and the shapes that each takes. A module may be ill-typed, so
-// nothing is evaluated until its shapes have passed here.
+#include "ir/signatures.hpp"
+
 #include <algorithm>
 
-#include "eval/evaluator.hpp"
 #include "ir/grammar.hpp"
 
-namespace nacre::eval {
+namespace nacre {
 namespace {
 
 using grammar::Typing;
 
-constexpr std::uint32_t max_rows = max_lanes / 2;
-
 bool is_float(Shape shape) { return shape.scalar == Scalar::Float; }
 bool is_int(Shape shape) { return shape.scalar == Scalar::Int; }
-Shape sized(Shape shape, std::uint8_t rows, std::uint8_t columns = 1) {
-  return {shape.scalar, shape.width, rows, columns};
+Shape sized(Shape shape, std::uint16_t rows, std::uint16_t columns = 1) {
+  return {shape.scalar, shape.width, rows, columns, shape.is_ieee_or_integer};
 }
 Shape scalar_of(Shape shape) { return sized(shape, 1); }
-Shape floats(std::uint8_t rows, std::uint8_t width = 32) { return {Scalar::Float, width, rows, 1}; }
-Shape words(std::uint8_t rows) { return {Scalar::Int, 32, rows, 1}; }
+Shape floats(std::uint16_t rows, std::uint8_t width = 32) { return {Scalar::Float, width, rows, 1}; }
+Shape words(std::uint16_t rows) { return {Scalar::Int, 32, rows, 1}; }
 bool is_index(Shape shape) { return is_int(shape) && shape.rows == 1; }
 
 bool gives_pair(Op op) {
@@ -27,7 +24,7 @@ bool gives_pair(Op op) {
          op == Op::ModfStruct || op == Op::FrexpStruct;
 }
 
-bool suits_lanewise(const Operation& operation) {
+bool suits_lanewise(const Signature& operation) {
   const Shape result = operation.result;
   const auto [a, b, c, d] = operation.args;
   switch (operation.op) {
@@ -36,7 +33,9 @@ bool suits_lanewise(const Operation& operation) {
     case Op::BitFieldUExtract: return is_int(a) && a == result && is_index(b) && is_index(c);
     case Op::Ldexp: return is_float(a) && a == result && is_int(b) && b.rows == a.rows && a.columns == 1;
     case Op::VectorTimesScalar:
-    case Op::MatrixTimesScalar: return is_float(a) && a == result && b == scalar_of(a);
+    case Op::MatrixTimesScalar:
+      return is_float(a) && a == result && b == scalar_of(a) &&
+             (a.columns > 1) == (operation.op == Op::MatrixTimesScalar);
     case Op::Select:
       return a.scalar == Scalar::Bool && (a.rows == 1 || a.rows == result.lanes()) && b == result && c == result;
     default: break;
@@ -46,28 +45,34 @@ bool suits_lanewise(const Operation& operation) {
                             typing == Typing::FloatCompare || typing == Typing::FloatToInt;
   const bool gives_floats =
       typing == Typing::FloatSame || typing == Typing::FloatAnyWidth || typing == Typing::IntToFloat;
-  return typing != Typing::Other && is_float(result) == gives_floats &&
+  return typing != Typing::Other && typing != Typing::Signature && is_float(result) == gives_floats &&
          std::all_of(operation.args.begin(), operation.args.begin() + operation.arg_count,
                      [&](Shape arg) { return is_float(arg) == takes_floats && arg.lanes() == result.lanes(); });
 }
 
-bool suits_float_vectors(const Operation& operation) {
+bool suits_float_vectors(const Signature& operation) {
   const Shape result = operation.result;
   const auto [a, b, c, d] = operation.args;
   const bool is_square = a.rows == a.columns && a.rows > 1;
+  const bool takes_matrix = operation.op == Op::MatrixTimesVector || operation.op == Op::MatrixTimesMatrix ||
+                            operation.op == Op::Transpose || operation.op == Op::Determinant ||
+                            operation.op == Op::MatrixInverse;
+  if (takes_matrix != (a.columns > 1)) return false;
   switch (operation.op) {
     case Op::Length: return result == scalar_of(a);
-    case Op::Dot:
+    case Op::Dot: return result == scalar_of(a) && b == a && a.rows > 1;
     case Op::Distance: return result == scalar_of(a) && b == a;
     case Op::Normalize: return result == a;
     case Op::Cross: return result == sized(a, 3) && a == result && b == result;
     case Op::Reflect: return a == result && b == result;
     case Op::FaceForward: return a == result && b == result && c == result;
     case Op::Refract: return a == result && b == result && is_float(c) && c.rows == 1;
-    case Op::MatrixTimesVector:
-    case Op::MatrixTimesMatrix: return b == sized(a, a.columns, b.columns) && result == sized(a, a.rows, b.columns);
-    case Op::VectorTimesMatrix: return b == sized(a, a.rows, b.columns) && result == sized(a, b.columns);
-    case Op::OuterProduct: return b == sized(a, b.rows) && result == sized(a, a.rows, b.rows);
+    case Op::MatrixTimesVector: return b == sized(a, a.columns) && result == sized(a, a.rows);
+    case Op::MatrixTimesMatrix:
+      return b.columns > 1 && b == sized(a, a.columns, b.columns) && result == sized(a, a.rows, b.columns);
+    case Op::VectorTimesMatrix:
+      return b.columns > 1 && b == sized(a, a.rows, b.columns) && result == sized(a, b.columns);
+    case Op::OuterProduct: return b.rows > 1 && b == sized(a, b.rows) && result == sized(a, a.rows, b.rows);
     case Op::Transpose: return result == sized(a, a.columns, a.rows);
     case Op::Determinant: return is_square && result == scalar_of(a);
     case Op::MatrixInverse: return is_square && result == a;
@@ -83,7 +88,7 @@ bool suits_float_vectors(const Operation& operation) {
   }
 }
 
-bool suits_whole(const Operation& operation) {
+bool suits_whole(const Signature& operation) {
   const Shape result = operation.result;
   const auto [a, b, c, d] = operation.args;
   switch (operation.op) {
@@ -119,69 +124,41 @@ bool suits_whole(const Operation& operation) {
 }  // namespace
 
 Shape Shape::of(Type type) {
-  const Type base = type.scalar();
-  const std::uint32_t width = base.width();
-  const std::uint32_t rows = type.is_matrix() ? type.element().lanes() : type.lanes();
-  const std::uint32_t columns = type.is_matrix() ? type.length() : 1;
-  // A float with a second operand has an encoding of its own.
-  const bool is_ieee = base.is_float() && base.arg_count() == 1 && (width == 16 || width == 32 || width == 64);
-  const Scalar kind = is_ieee          ? Scalar::Float
-                      : base.is_int()  ? Scalar::Int
-                      : base.is_bool() ? Scalar::Bool
-                                       : Scalar::None;
-  if (kind == Scalar::None || rows > max_rows || rows * columns > max_lanes) return {};
-  return {kind, static_cast<std::uint8_t>(width), static_cast<std::uint8_t>(rows), static_cast<std::uint8_t>(columns)};
+  Shape shape = {.rows = 1, .columns = 1};
+  if (type.is_matrix()) shape.columns = std::exchange(type, Type(type.arg(0))).literal<std::uint16_t>(1);
+  if (type.is_vector()) shape.rows = std::exchange(type, Type(type.arg(0))).literal<std::uint16_t>(1);
+  if (!type.is_scalar()) return {};
+  shape.scalar = type.is_float() ? Scalar::Float : type.is_int() ? Scalar::Int : Scalar::Bool;
+  shape.width = type.is_bool() ? 1 : type.literal<std::uint8_t>(0);
+  if (type.is_float())
+    shape.is_ieee_or_integer = type.arg_count() == 1 && (shape.width == 16 || shape.width == 32 || shape.width == 64);
+  return shape;
 }
 
-std::optional<Operation> decode(Op op, Type result, Values args, FloatControls controls) {
+bool Signature::assign(Op operation, Type type, Values operands) {
   // An integer dot product may end with a literal, which says only that its scalars are packed.
-  const std::uint32_t count = grammar::shape_of(op).required;
-  if (!has_trait(op, Trait::Pure) || has_trait(op, Trait::Convergent)) return {};
-  if (count == 0 || count > max_args || count > args.size()) return {};
-
-  Operation operation = {};
-  operation.op = op;
-  operation.arg_count = static_cast<std::uint8_t>(count);
+  const std::uint32_t count = grammar::shape_of(operation).required;
+  if (!has_trait(operation, Trait::Pure) || count == 0 || count > max_args || count > operands.size()) return false;
+  *this = {};
+  op = operation;
+  arg_count = static_cast<std::uint8_t>(count);
   if (gives_pair(op)) {
-    if (!result.is_struct() || result.length() != 2) return {};
-    const Shape first = Shape::of(result.element(0));
-    const Shape second = Shape::of(result.element(1));
-    if (first.columns != 1 || second.lanes() != first.lanes()) return {};
-    if (op == Op::FrexpStruct ? !is_int(second) : second != first) return {};
-    operation.result = sized(first, first.rows, 2);
-    operation.second_width = second.width;
+    if (!type.is_struct() || type.length() != 2) return false;
+    const Shape first = Shape::of(type.element(0));
+    const Shape second = Shape::of(type.element(1));
+    if (first.columns != 1 || second.lanes() != first.lanes()) return false;
+    if (op == Op::FrexpStruct ? !is_int(second) : second != first) return false;
+    result = sized(first, first.rows, 2);
+    second_width = second.width;
   } else {
-    operation.result = Shape::of(result);
+    result = Shape::of(type);
   }
-  if (operation.result.scalar == Scalar::None) return {};
+  if (result.scalar == Scalar::None) return false;
   for (std::uint32_t i = 0; i < count; ++i) {
-    operation.args[i] = Shape::of(args[i].type());
-    if (operation.args[i].scalar == Scalar::None) return {};
+    args[i] = Shape::of(operands[i].type());
+    if (args[i].scalar == Scalar::None) return false;
   }
-  operation.input = controls.format(operation.args[0].width);
-  operation.output = controls.format(operation.result.width);
-
-  if (has_trait(op, Trait::Componentwise) || op == Op::MatrixTimesScalar) {
-    const bool has_floats = op != Op::Select && (is_float(operation.result) || is_float(operation.args[0]));
-    operation.form = has_floats ? Operation::Form::FloatLanes : Operation::Form::IntegerLanes;
-    return suits_lanewise(operation) ? std::optional(operation) : std::nullopt;
-  }
-  operation.form = Operation::Form::Whole;
-  return suits_whole(operation) ? std::optional(operation) : std::nullopt;
+  return is_lanewise() ? suits_lanewise(*this) : suits_whole(*this);
 }
 
-std::optional<Operation> decode(Inst inst, FloatControls controls) {
-  std::array<Value, max_args> args;
-  const std::uint32_t count = std::min(inst.arg_count(), max_args);
-  for (std::uint32_t i = 0; i < count; ++i) args[i] = inst.arg(i);
-  std::optional<Operation> operation = decode(inst.op(), inst.type(), {args.data(), count}, controls);
-  if (!operation) return {};
-  operation->marks = inst.marks();
-  if (!inst.is_decorated()) return operation;
-  if (inst.decoration(Decoration::SaturatedConversion)) return {};
-  if (const Value mode = inst.decoration(Decoration::FPRoundingMode))
-    operation->output.rounding = mode.literal<FPRoundingMode>(1);
-  return operation;
-}
-
-}  // namespace nacre::eval
+}  // namespace nacre
