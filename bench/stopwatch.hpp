@@ -3,43 +3,35 @@
 #include <algorithm>
 #include <ctime>
 #include <limits>
+#include <utility>
 
 namespace nacre::bench {
 
 /// A run that takes longer than this, in nanoseconds, has little noise and is not repeated.
 inline constexpr double long_run = 20e6;
 
-/// Measures this thread's CPU time, so other programs on the machine do not count.
+/// Measures this thread's CPU time, so other programs on the machine do not count. Reading that clock
+/// is a system call, which disturbs a short run, so the time on the wall inside it counts if that is less.
 class Stopwatch {
  public:
-  /// Nanoseconds since the last lap or the start, less the cost of reading the clock.
+  /// Nanoseconds since the last lap or the start.
   double lap() {
-    const double previous = start_;
-    start_ = now();
-    return std::max(start_ - previous - overhead_, 1.0);
+    const double wall = now(CLOCK_MONOTONIC) - wall_start_;
+    const double cpu_end = now(CLOCK_THREAD_CPUTIME_ID);
+    const double cpu = cpu_end - std::exchange(cpu_start_, cpu_end);
+    wall_start_ = now(CLOCK_MONOTONIC);
+    return std::max(std::min(wall, cpu), 1.0);
   }
 
  private:
-  static double now() {
+  static double now(clockid_t clock) {
     timespec time{};
-    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    ::clock_gettime(clock, &time);
     return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
   }
 
-  static double clock_overhead() {
-    static const double least = [] {
-      double shortest = std::numeric_limits<double>::infinity();
-      for (int trial = 0; trial < 200; ++trial) {
-        const double before = now();
-        shortest = std::min(shortest, now() - before);
-      }
-      return shortest;
-    }();
-    return least;
-  }
-
-  double overhead_ = clock_overhead();
-  double start_ = now();
+  double cpu_start_ = now(CLOCK_THREAD_CPUTIME_ID);
+  double wall_start_ = now(CLOCK_MONOTONIC);
 };
 
 }  // namespace nacre::bench

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <initializer_list>
-#include <optional>
 
 #include "nacre/shader.hpp"
 
@@ -11,7 +10,7 @@ namespace nacre {
 
 class Builder {
  public:
-  explicit Builder(Cursor at) : state_(State{.cursor = at, .location = {}, .marks = Mark::None}) {}
+  explicit Builder(Cursor at) : state_{.cursor = at, .location = {}, .marks = Mark::None} {}
   /// Builds in front of `inst`, and hands on its source location, precision and exactness.
   static Builder replacing(Inst inst) {
     Builder builder(inst);
@@ -28,7 +27,7 @@ class Builder {
   /// Given to each new result that they can apply to.
   Mark& marks() { return state().marks; }
 
-  Shader& shader() const { return state_ ? state_->cursor.region.shader() : model_.shader(); }
+  Shader& shader() const { return model_ ? model_.shader() : state_.cursor.region.shader(); }
 
   /// Any instruction. `type` is `{}` for one with no result.
   Inst emit(Op op, Type type, Values args);
@@ -134,12 +133,14 @@ class Builder {
   };
 
   explicit Builder(Inst model) : model_(model) {}
-  State& state() { return state_ ? *state_ : take_state_from_model(); }
+  State& state() { return model_ ? take_state_from_model() : state_; }
   State& take_state_from_model();
   void end_region(Value target, Values passed);
 
   Inst model_;
-  std::optional<State> state_;
+  union {
+    State state_;  // set once there is no model
+  };
 };
 
 }  // namespace nacre

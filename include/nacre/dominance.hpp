@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "nacre/analysis.hpp"
@@ -37,8 +38,8 @@ class Dominance {
   Position bound() const { return order_->bound; }
   /// Zero for whatever is not part of the function, such as a constant.
   Position position(Value value) const {
-    const Id offset = value.id() - order_->first_id;
-    return offset < order_->dense.size() ? order_->dense[offset] : order_->sparse.get(value);
+    const Id offset = value.id() - first_id_;
+    return offset < dense_.size() ? dense_[offset] : order_->sparse.get(value);
   }
   /// No value for a construct's entry or end.
   Value at(Position where) const { return order_->function.shader().at(order_->slots[where].node); }
@@ -70,6 +71,9 @@ class Dominance {
   };
 
   std::shared_ptr<const Order> order_;
+  // The order's own, at hand for the question that is asked most.
+  Id first_id_ = 0;
+  std::span<const Position> dense_;
 };
 
 }  // namespace nacre

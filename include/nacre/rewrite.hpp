@@ -26,19 +26,16 @@ inline Inst successor(Inst inst) {
 
 template <class Filter, class Visit>
 void visit_older_than(Id first_new, Function function, Filter&& filter, Visit&& visit) {
+  const auto step = [&](Inst inst, Inst next) {
+    inst.prefetch_following();
+    if (inst.id() < first_new && filter(inst)) visit(inst);
+    return next;
+  };
   for (Inst inst = function.body().first();;) {
     // One test sets aside all that is not simply followed by the next instruction.
-    Inst next = inst.next();
-    if (inst.has(Trait::Construct, Trait::Terminator, Trait::Internal)) [[unlikely]] {
-      if (!inst) return;
-      next = successor(inst);
-      if (inst.is_removed()) {
-        inst = next;
-        continue;
-      }
-    }
-    if (inst.id() < first_new && filter(inst)) visit(inst);
-    inst = next;
+    while (!inst.has(Trait::Construct, Trait::Terminator, Trait::Internal)) inst = step(inst, inst.next());
+    if (!inst) return;
+    inst = inst.is_removed() ? successor(inst) : step(inst, successor(inst));
   }
 }
 

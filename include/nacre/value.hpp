@@ -125,6 +125,14 @@ class Value {
   Function function() const;
   Value next() const { return Value(node().next); }
   Value prev() const { return Value(node().prev); }
+  /// A hint for a loop over instructions, which mostly lie in memory in their order.
+  void prefetch_following() const {
+#ifdef __GNUC__
+    constexpr std::uintptr_t distance = 512;
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(node_) + distance));  // NOLINT(*-no-int-to-ptr)
+#endif
+  }
 
   // Constructs and other targets. An exit jumps to a construct's end or to a region's start, and
   // gives each phi of that target a value.

@@ -13,6 +13,8 @@ Dominance::Dominance(Function function) {
   order->slots.push_back({});
   order->number(function.body());
   order->index();
+  first_id_ = order->first_id;
+  dense_ = order->dense;
   order_ = std::move(order);
 }
 

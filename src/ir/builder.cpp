@@ -66,7 +66,8 @@ bool step_to_origin(Value& whole, std::optional<std::uint32_t>& index) {
 
 Builder::State& Builder::take_state_from_model() {
   constexpr Mark handed_on = Mark::RelaxedPrecision | Mark::NoContraction | Mark::NonUniform;
-  return state_.emplace(State{Cursor::before(model_), model_.location(), model_.marks() & handed_on});
+  const Inst model = std::exchange(model_, {});
+  return *new (&state_) State{Cursor::before(model), model.location(), model.marks() & handed_on};
 }
 
 Inst Builder::emit(Op op, Type type, Values args) {

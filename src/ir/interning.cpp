@@ -13,9 +13,9 @@ namespace {
 
 using detail::InternSlot;
 
-void grow(detail::PodVector<InternSlot>& table) {
+[[gnu::noinline]] void grow(detail::PodVector<InternSlot>& table) {
   detail::PodVector<InternSlot> grown;
-  grown.extend_with_zeros(table.empty() ? 128 : std::size_t{table.size()} * 4);
+  grown.extend_with_zeros(table.empty() ? 256 : std::size_t{table.size()} * 4);
   const std::uint32_t mask = grown.size() - 1;
   for (const InternSlot slot : table) {
     if (slot.node == 0) continue;
@@ -44,8 +44,7 @@ bool has_args(Value value, Values args) {
 
 Value Shader::intern_node(Op op, Type type, Values args, std::uint64_t bits, Value notes) const {
   Hasher hasher;
-  hasher.add(process_seed());
-  hasher.add(static_cast<std::uint64_t>(op) << 32U | type.id());
+  hasher.add((static_cast<std::uint64_t>(op) << 32U | type.id()) + process_seed());
   if (args.empty()) hasher.add(bits);
   for (const Value arg : args) hasher.add(arg.id());
   for (Value note = notes; note; note = note.next())
@@ -64,7 +63,9 @@ Value Shader::intern_node(Op op, Type type, Values args, std::uint64_t bits, Val
     if ((!notes && !found.is_decorated()) || same_decorations(found.first_note(), notes)) return found;
   }
 
-  const Value added = args.empty() ? make_scalar(op, type, bits) : make(op, type, args);
+  const Value added = with_args(storage_->allocate(op, type.node_, args.size()), args);
+  if (args.empty()) added.node().bits = bits;
+  if (added.has(Trait::Type)) added.summarize_type();
   if (notes) added.set_notes(notes);
   added.node().flags |= detail::Interned | detail::Global;
   table[index] = {hash, added.id()};

@@ -113,12 +113,14 @@ std::string_view Type::member_name(std::uint32_t member) const {
 }
 
 Value Shader::make_note(Op op, Values args, Value rest, std::string_view name) const {
-  const bool has_text = op == Op::Name || op == Op::MemberName || op == Op::Text;
-  const std::size_t tail_bytes = has_text ? (sizeof(std::uint32_t) + name.size() + 7) / 8 * 8 : 0;
-  const Value note = with_args(storage_->allocate(op, detail::no_node(), args.size(), tail_bytes), args);
-  note.node().next = rest.node_;
-  note.node().flags = detail::Global | (has_text ? rest.node().flags & detail::Decorated : detail::Decorated);
-  if (!has_text) return note;
+  const auto add = [&](std::size_t tail_bytes, std::uint8_t decorated) {
+    const Value note = with_args(storage_->allocate(op, detail::no_node(), args.size(), tail_bytes), args);
+    note.node().next = rest.node_;
+    note.node().flags = detail::Global | decorated;
+    return note;
+  };
+  if (op != Op::Name && op != Op::MemberName && op != Op::Text) return add(0, detail::Decorated);
+  const Value note = add((sizeof(std::uint32_t) + name.size() + 7) / 8 * 8, rest.node().flags & detail::Decorated);
   std::uint32_t* length = note.tail(args.size());
   *length = static_cast<std::uint32_t>(name.size());
   name.copy(reinterpret_cast<char*>(length + 1), name.size());

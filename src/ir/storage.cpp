@@ -66,7 +66,7 @@ void Arena::add_chunk(std::size_t bytes) {
 }
 
 // What is longer than a page runs over the next ones, which then hold nothing else.
-std::byte* Arena::allocate_pages(std::size_t bytes) {
+[[gnu::noinline]] std::byte* Arena::allocate_pages(std::size_t bytes) {
   constexpr std::size_t largest_step = 256 * page_size;
   const std::size_t length = whole_pages(page_header + bytes);
   if (length > static_cast<std::size_t>(chunk_end_ - page_end_)) {
@@ -99,7 +99,7 @@ void Arena::copy_from(const Arena& other, Node** nodes, Node** end) {
   chunks_.back().end = free_ = page_end_;
 }
 
-Storage::Storage() {
+[[gnu::flatten]] Storage::Storage() {
   nodes.reserve(512);
   Node** first = nodes.extend(shared_count);
   for (Id id = 0; id < shared_count; ++id) first[id] = shared_node(id);

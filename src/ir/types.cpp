@@ -6,27 +6,36 @@ namespace nacre {
 
 // Works out once what a walk over the parts would find, since shared parts make such walks exponential.
 void Value::summarize_type() const {
-  const Type self(*this);
-  const bool is_physical =
-      self.is_pointer() && arg_count() != 0 && self.storage_class() == StorageClass::PhysicalStorageBuffer;
   std::uint32_t facts = 0;
   std::uint32_t depth = 0;
-  for (const Value part : args()) {
-    if (is_physical || !part.has(Trait::Type)) continue;
+  const auto include = [&](Value part) {
+    if (!part.has(Trait::Type)) return;
     facts |= part.node().extra & ~detail::DepthMask;
     depth = std::max(depth, Type(part).depth());
-  }
-
-  if (is(Op::TypeInt, Op::TypeFloat)) {
-    if (literal(0) < 32) facts |= detail::HoldsNarrow;
-  } else if (!is_physical && !is(Op::TypeBool, Op::TypeVector, Op::TypeMatrix, Op::TypeArray, Op::TypeStruct,
-                                 Op::TypeVectorIdEXT, Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV)) {
-    facts |= detail::HoldsHandle;
-  }
-  for (Value note = is_decorated() ? first_note() : Value(); note; note = note.next()) {
-    if (!note.is(Op::MemberDecorate)) continue;
-    const auto kind = note.literal<Decoration>(1);
-    if (kind == Decoration::Volatile || kind == Decoration::Coherent) facts |= detail::HoldsVolatile;
+  };
+  switch (op()) {
+    case Op::TypeBool: break;
+    case Op::TypeInt:
+    case Op::TypeFloat: facts = literal(0) < 32 ? detail::HoldsNarrow : facts; break;
+    case Op::TypeVector:
+    case Op::TypeMatrix:
+    case Op::TypeArray:
+    case Op::TypeVectorIdEXT:
+    case Op::TypeCooperativeMatrixKHR:
+    case Op::TypeCooperativeMatrixNV: include(arg(0)); break;
+    case Op::TypePointer:
+    case Op::TypeUntypedPointerKHR:
+      if (literal<StorageClass>(0) == StorageClass::PhysicalStorageBuffer) break;
+      facts = detail::HoldsHandle;
+      include(arg(1));
+      break;
+    default:
+      if (!is(Op::TypeStruct)) facts = detail::HoldsHandle;
+      for (const Value part : args()) include(part);
+      for (Value note = is_decorated() ? first_note() : Value(); note; note = note.next()) {
+        const auto kind = note.is(Op::MemberDecorate) ? note.literal<Decoration>(1) : Decoration::Offset;
+        if (kind == Decoration::Volatile || kind == Decoration::Coherent) facts |= detail::HoldsVolatile;
+      }
   }
   node().extra = facts | std::min<std::uint32_t>(depth + 1, detail::DepthMask);
 }

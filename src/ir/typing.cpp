@@ -1,11 +1,13 @@
+// The checks are not inlined, so that the switches which choose one need no frame and only jump.
 #include "ir/typing.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "ir/grammar.hpp"
+#include "ir/image_rules.hpp"
 #include "ir/register_rules.hpp"
 #include "ir/signatures.hpp"
-#include "nacre/image.hpp"
 
 namespace nacre {
 namespace {
@@ -14,8 +16,6 @@ using grammar::Typing;
 
 constexpr std::uint32_t undefined_lane = 0xffffffff;
 constexpr const char* kernel_fault = "this is an OpenCL kernel, and Nacre reads only Vulkan and OpenGL shaders";
-
-const char* unless(bool holds, const char* fault) { return holds ? nullptr : fault; }
 
 // Cooperative matrices and vectors take part in arithmetic, but their sizes may be open.
 bool is_cooperative(Type type) {
@@ -169,6 +169,23 @@ bool points_to(Value pointer, Type type) {
   return unless(inst.arg(1).type().is_int(), "the offset is not an integer");
 }
 
+// Shared parts would make this exponential without `matched`.
+bool match_logically(Type a, Type b, std::set<std::pair<Id, Id>>& matched) {
+  if (a == b) return true;
+  if (a.op() != b.op() || !a.is(Op::TypeStruct, Op::TypeArray) || a.length() != b.length()) return false;
+  if (!matched.emplace(a.id(), b.id()).second) return true;
+  for (std::uint32_t i = 0; i < (a.is_struct() ? a.length() : 1); ++i)
+    if (!match_logically(a.element(i), b.element(i), matched)) return false;
+  return true;
+}
+
+[[gnu::noinline]] const char* check_logical_copy(Inst inst) {
+  std::set<std::pair<Id, Id>> matched;
+  return unless(
+      inst.type().is(Op::TypeStruct, Op::TypeArray) && match_logically(inst.arg(0).type(), inst.type(), matched),
+      "it copies a struct or an array to another with the same parts");
+}
+
 // Arithmetic that follows no common pattern.
 [[gnu::noinline]] const char* check_signature(Inst inst) {
   std::array<Value, Signature::max_args> args;
@@ -190,46 +207,10 @@ bool points_to(Value pointer, Type type) {
                 "it takes a float of the result's type, and a pointer to as many lanes");
 }
 
-bool has_lanes(Type type, Op scalar, std::uint32_t least) {
-  return (type.is_vector() ? Type(type.arg(0)) : type).is(scalar) && type.lanes() >= least;
-}
-
-const char* check_image_operands(ImageAccess access) {
-  const std::uint32_t lanes = access.position_lanes();
-  for (const ImageOperands which : {ImageOperands::ConstOffset, ImageOperands::Offset})
-    if (const Value offset = access.operand(which); offset && !has_lanes(offset.type(), Op::TypeInt, lanes))
-      return "an offset is an integer for each coordinate";
-  for (const ImageOperands which : {ImageOperands::ConstOffsets, ImageOperands::Offsets}) {
-    const Type four = access.operand(which).type();
-    const bool suits = access.kind() == ImageAccess::Kind::Gather && four.is(Op::TypeArray) &&
-                       has_lanes(four.element(), Op::TypeInt, lanes) &&
-                       (!access.type().is_vector() || (access.type().lanes() == 4 && four.length() == 4));
-    if (access.operand(which) && !suits)
-      return "four offsets are for a gather, and each is an integer for each coordinate";
-  }
-  for (const std::uint32_t axis : {0U, 1U}) {
-    const Type gradient = access.gradient(axis).type();
-    if (access.gradient(axis) && (!has_lanes(gradient, Op::TypeFloat, lanes) || gradient.lanes() != lanes))
-      return "a gradient is a float for each coordinate";
-  }
-  return unless(!access.lod() || access.lod().type().is(access.uses_sampler() ? Op::TypeFloat : Op::TypeInt),
-                "the level is a float for a sample, and otherwise an integer");
-}
-
-[[gnu::noinline]] const char* check_image(ImageAccess access) {
-  if (!access.image().type().is(access.uses_sampler() ? Op::TypeSampledImage : Op::TypeImage))
-    return access.uses_sampler() ? "the first operand is not a sampled image" : "the first operand is not an image";
-  if (!has_lanes(access.coord().type(), access.uses_sampler() ? Op::TypeFloat : Op::TypeInt,
-                 access.position_lanes() + (access.is_projective() ? 1 : 0)))
-    return "the coordinates do not suit the image";
-  if (access.depth_reference() && !access.depth_reference().type().is_float()) return "the reference is not a float";
-  return access.has_optional_operands() ? check_image_operands(access) : nullptr;
-}
-
 // For operations with no rules of their own: what would mislead the passes about memory and liveness.
 [[gnu::noinline]] const char* check_any(Inst inst) {
   if (ImageAccess::matches(inst))
-    if (const char* fault = check_image(ImageAccess(inst))) return fault;
+    if (const char* fault = find_image_fault(ImageAccess(inst))) return fault;
   const bool is_arithmetic =
       inst.has(Trait::Speculatable) &&
       !inst.is(Op::Bitcast, Op::ConvertPtrToU, Op::ConvertUToPtr, Op::CompositeConstructReplicateEXT);
@@ -275,9 +256,7 @@ const char* check_other(Inst inst) {
                         inst.arg(1).type().is_float(),
                     "it takes a float vector of the result's type and one of its scalars");
     case Op::CopyObject: return unless(inst.arg(0).type() == inst.type(), "the operand's type is not the result's");
-    case Op::CopyLogical:
-      return unless(inst.arg(0).type().op() == inst.type().op() && inst.type().is(Op::TypeStruct, Op::TypeArray),
-                    "it copies a struct to a struct, or an array to an array");
+    case Op::CopyLogical: return check_logical_copy(inst);
     case Op::Modf:
     case Op::Frexp: return check_stored_part(inst);
     case Op::Select: return check_select(inst);
@@ -310,7 +289,8 @@ const char* check_type(Type type) {
     case Op::TypeInt:
     case Op::TypeFloat: {
       const std::uint32_t width = type.literal(0);
-      return unless(width >= 2 && width <= 64 && (!type.is_int() || type.literal(1) <= 1), "numbers have 2 to 64 bits");
+      if (type.is_int() && type.literal(1) > 1) return "the signedness is 0 or 1";
+      return unless(width >= 2 && width <= 64, "numbers have 2 to 64 bits");
     }
     case Op::TypeVector:
       return unless(Type(type.arg(0)).is_scalar() && type.lanes() >= 2 && type.lanes() <= 1024,

@@ -6,6 +6,8 @@
 
 namespace nacre {
 
+inline const char* unless(bool holds, const char* fault) { return holds ? nullptr : fault; }
+
 /// What is wrong with the types of an instruction whose operands fit the grammar, or null.
 const char* find_type_fault(Inst inst);
 /// The same for a type, a constant or a module's variable.

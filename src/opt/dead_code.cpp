@@ -50,8 +50,8 @@ class DeadCodeRemover {
 
   void run() {
     for (const Section section : {Section::Globals, Section::Trailer})
-      for (const Inst global : shader_.section(section))
-        if (!global.has(Trait::Type, Trait::Constant) && !is_debug_info(global))
+      for (Inst global = shader_.section(section).first(); global; global = global.next())
+        if (global.arg_count() > 1 && !global.has(Trait::Type, Trait::Constant) && !is_debug_info(global))
           for (const Value arg : global.args()) mark(arg, all_parts);
     for (const Function function : shader_.functions()) trace(function.body());
     while (!suspects_.empty())

@@ -72,7 +72,7 @@ void MemoryState::merge(Value target, Snapshot base, std::span<const Edge> edges
   table_.begin_search();
   for (const Edge& edge : edges) {
     table_.visit_changes(base, edge.memory, [&](std::uint32_t slot) {
-      if (slot == any_write_slot() || !is_promoted(slot)) return renewed_.push_back(slot);
+      if (slot == any_write_slot() || !is_promoted(slot)) return renewed_.push_back({slot, 0});
       const Cell& cell = summary.cell(slot);
       if (cell.live_from < begin && cell.live_to >= position) changed_.push_back(slot);
     });
@@ -88,9 +88,12 @@ void MemoryState::merge(Value target, Snapshot base, std::span<const Edge> edges
     for (const Edge& edge : edges) read_row(edge.memory);
     if (is_case) read_row(base);
   }
-  table_.move_to(has_one_way_in ? edges[0].memory : base);
-  if (!has_one_way_in)
-    for (const std::uint32_t slot : renewed_) table_.set(slot, ++newest_version_);
+  // The new state is one step from the base even where there is one way in, or each construct of a
+  // nest would go through all the writes inside it again.
+  if (has_one_way_in) table_.move_to(edges[0].memory);
+  for (Renewal& renewal : renewed_) renewal.version = has_one_way_in ? table_.get(renewal.slot) : ++newest_version_;
+  table_.move_to(base);
+  for (const Renewal& renewal : renewed_) table_.set(renewal.slot, renewal.version);
 
   const std::uint32_t columns = changed_.size();
   for (std::uint32_t column = 0; column < columns; ++column) {

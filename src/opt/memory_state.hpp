@@ -62,6 +62,11 @@ class MemoryState {
   void close_loop(std::uint32_t first_carried, std::span<const Edge> repeats);
 
  private:
+  struct Renewal {
+    std::uint32_t slot;
+    std::uint32_t version;
+  };
+
   // The slots after the cells'.
   std::uint32_t any_write_slot() const { return cell_count_; }
   Value add_phi(Value target, CellIndex cell, Value entry_value) const;
@@ -75,7 +80,7 @@ class MemoryState {
   PodVector<Origin> origins_;
   PodVector<CellIndex> carried_;
   PodVector<CellIndex> changed_;
-  PodVector<std::uint32_t> renewed_;
+  PodVector<Renewal> renewed_;
   PodVector<Value> incoming_;
 };
 

@@ -35,7 +35,7 @@ bool lacks_layout(Inst variable) {
   const Type block = variable.type().pointee();
   const StorageClass storage = variable.type().storage_class();
   if ((storage != StorageClass::StorageBuffer && storage != StorageClass::Uniform) || !block.is_struct()) return false;
-  for (const Value note : block.notes())
+  for (Value note = block.first_note(); note; note = note.next())
     if (note.is(Op::MemberDecorate, Op::MemberDecorateIdEXT)) return false;
   return block.length() != 0;
 }
@@ -43,31 +43,45 @@ bool lacks_layout(Inst variable) {
 class GlobalRemover {
  public:
   GlobalRemover(Shader& shader, bool trims_interface)
-      : shader_(shader), trims_interface_(trims_interface), is_used_(shader), is_listed_(shader) {}
+      : shader_(shader), trims_interface_(trims_interface), states_(shader) {}
 
   void run() {
-    for (const EntryPoint entry : each_entry_point(shader_)) {
-      mark(entry.main());
-      for (const Value variable : entry.variables()) is_listed_[variable] = true;
-    }
-    for (const Section section : {Section::ExecutionModes, Section::Globals, Section::Functions, Section::Trailer})
-      for (const Inst inst : shader_.section(section))
+    for (const EntryPoint entry : each_entry_point(shader_))
+      for (const Value variable : entry.variables()) states_[variable].is_in_interface = true;
+    for (const EntryPoint entry : each_entry_point(shader_)) mark(entry.main());
+    for (const Section section : {Section::ExecutionModes, Section::Globals, Section::Functions, Section::Trailer}) {
+      for (Inst inst = shader_.section(section).first(); inst; inst = inst.next()) {
         if (is_root(inst)) mark(inst);
-    propagate();
-    // Walking the code is most of the work, and is needed only while something is in doubt.
-    while (!functions_.empty() && has_unmarked()) {
-      while (!functions_.empty()) visit_function(functions_.pop_back());
-      propagate();
+        if (states_[inst].is_used) continue;
+        states_[inst].is_in_doubt = true;
+        ++in_doubt_;
+      }
     }
+    // Walking the code is most of the work, so it comes last.
+    while (in_doubt_ != 0 && !(pending_.empty() && functions_.empty())) {
+      if (pending_.empty()) {
+        visit_function(functions_.pop_back());
+      } else {
+        const Value value = pending_.pop_back();
+        if (value.is(Op::Function)) functions_.push_back(Function(value));
+        mark_operands(value);
+      }
+    }
+    if (in_doubt_ == 0) return;
 
-    const std::uint32_t edits = shader_.edit_count();
     for (const Section section : {Section::Globals, Section::Functions})
       for (const Inst inst : shader_.section(section))
-        if (!is_used_[inst]) inst.erase();
-    if (shader_.edit_count() != edits) forget_erased_globals(shader_);
+        if (!states_[inst].is_used) inst.erase();
+    forget_erased_globals(shader_);
   }
 
  private:
+  struct alignas(4) State {
+    bool is_used;
+    bool is_in_doubt;
+    bool is_in_interface;  // an entry point lists it
+  };
+
   bool is_root(Inst inst) const {
     if (may_export_ && inst.decoration(Decoration::LinkageAttributes)) return true;
     if (inst.has(Trait::Constant))
@@ -76,20 +90,16 @@ class GlobalRemover {
     const StorageClass storage = inst.type().storage_class();
     if (storage == StorageClass::Private || storage == StorageClass::Workgroup || lacks_layout(inst)) return false;
     const bool is_stage_io = storage == StorageClass::Input || storage == StorageClass::Output;
-    if (is_stage_io && !is_listed_.get(inst) && shader_.entry_points().first()) return false;
+    if (is_stage_io && !states_.get(inst).is_in_interface && shader_.entry_points().first()) return false;
     return !trims_interface_ || matters_unused(inst);
   }
 
-  bool has_unmarked() const {
-    for (const Section section : {Section::Globals, Section::Functions})
-      for (const Inst inst : shader_.section(section))
-        if (!is_used_.get(inst)) return true;
-    return false;
-  }
-
   void mark(Value value) {
-    if (!value.is_global() || std::exchange(is_used_[value], true)) return;
-    if (!value.is(Op::Literal)) pending_.push_back(value);
+    if (!value.is_global() || value.is(Op::Literal, Op::None)) return;
+    State& state = states_[value];
+    if (std::exchange(state.is_used, true)) return;
+    in_doubt_ -= state.is_in_doubt ? 1 : 0;
+    pending_.push_back(value);
   }
 
   void mark_operands(Value user) {
@@ -99,16 +109,8 @@ class GlobalRemover {
       if (!is_weak || !arg.is(Op::Function, Op::Variable, Op::UntypedVariableKHR)) mark(arg);
     if (const Value location = user.location()) mark(location);
     if (!user.is_decorated()) return;
-    for (const Value note : user.notes())
+    for (Value note = user.first_note(); note; note = note.next())
       if (note.is(Op::DecorateId, Op::MemberDecorateIdEXT)) mark_operands(note);
-  }
-
-  void propagate() {
-    while (!pending_.empty()) {
-      const Value value = pending_.pop_back();
-      if (value.is(Op::Function)) functions_.push_back(Function(value));
-      mark_operands(value);
-    }
   }
 
   void visit_function(Function function) {
@@ -127,8 +129,8 @@ class GlobalRemover {
   Shader& shader_;
   bool trims_interface_;
   bool may_export_ = shader_.has_capability(Capability::Linkage);
-  SideTable<bool> is_used_;
-  SideTable<bool> is_listed_;  // in an entry point's interface
+  SideTable<State> states_;
+  std::uint32_t in_doubt_ = 0;
   PodVector<Value> pending_;
   PodVector<Function> functions_;
 };

@@ -40,8 +40,8 @@ void Decoder::fail_to_find_type(Words inst, std::uint32_t id) {
   fail(inst, "a type is expected");
 }
 
-Decoder::Entry& Decoder::sparse_entry(Words inst, std::uint32_t id) {
-  if (id >= words_[3]) fail(inst, concat("id ", id, " is not below the module's bound of ", words_[3]));
+Decoder::Entry& Decoder::sparse_entry(const std::uint32_t* at, std::uint32_t id) {
+  if (id >= words_[3]) fail(instruction_at(at), concat("id ", id, " is not below the module's bound of ", words_[3]));
   return sparse_ids_[id];
 }
 

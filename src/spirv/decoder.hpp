@@ -65,7 +65,7 @@ class Decoder {
     if (inst.count() < count) fail(inst, "operands are missing");
   }
 
-  Entry& entry(Words inst, std::uint32_t id) { return id < ids_.size() ? ids_[id] : sparse_entry(inst, id); }
+  Entry& entry(Words inst, std::uint32_t id) { return id < ids_.size() ? ids_[id] : sparse_entry(inst.begin, id); }
   /// What `id` stands for. It must be defined already.
   Value value(Words inst, std::uint32_t id) {
     const Value found = entry(inst, id).node;
@@ -163,7 +163,7 @@ class Decoder {
   }
   [[noreturn]] void fail_to_split(Words inst) const;
   [[noreturn]] void fail_undefined(Words inst, std::uint32_t id) const;
-  Entry& sparse_entry(Words inst, std::uint32_t id);
+  Entry& sparse_entry(const std::uint32_t* at, std::uint32_t id);
   void replace_placeholder(Words inst, std::uint32_t id, Value node);
   [[noreturn]] void fail_to_find_type(Words inst, std::uint32_t id);
   void file_annotation(Words inst, std::uint32_t target, std::uint32_t group_member) {

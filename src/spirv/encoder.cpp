@@ -182,8 +182,10 @@ void Encoder::write_annotations(Value value) {
       end_instruction(names_, start);
       continue;
     }
-    for (const Value arg : note.args())
-      if (arg.has(Trait::Result)) id_of(arg);
+    // What an operand names may have decorations of its own to write first.
+    if (note.arg_count() > 3 || note.arg(note.arg_count() - 1).has(Trait::Result) || note.arg(1).has(Trait::Result))
+      for (const Value arg : note.args())
+        if (arg.has(Trait::Result)) id_of(arg);
     put_instruction(decorations_, note.op(), {id}, note);
   }
   grammar::for_each_mark(

@@ -129,6 +129,8 @@ class ModuleReader {
     if (!definitions_.empty() && definitions_.contains(id) && definitions_[id].is_read) return;
     const Decoder::Attributes attributes = in_.attributes_of(inst, id);
     decode_defined(inst, 2);
+    // spirv-val takes any number as "signed", unless the width is 32.
+    if (inst.op == Op::TypeInt && inst[3] > 1) in_.args[1] = shader_.literal(1);
     Value type;
     if (inst.op == Op::TypeStruct) {
       type = read_struct(id, attributes);

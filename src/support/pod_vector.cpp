@@ -10,7 +10,7 @@
 namespace nacre::detail {
 namespace {
 
-constexpr std::size_t smallest_block = 1024;
+constexpr std::size_t smallest_block = 2048;
 constexpr std::size_t largest_block = std::size_t{1} << 17U;
 
 // AddressSanitizer must see each block freed.
@@ -50,21 +50,28 @@ void* checked(void* memory) { return memory != nullptr ? memory : throw std::bad
   return {checked(std::malloc(bytes)), bytes};
 }
 
-unsigned size_class(std::size_t bytes) {
-  constexpr unsigned smallest_class = std::countr_zero(smallest_block);
-  return bytes <= smallest_block ? smallest_class : static_cast<unsigned>(std::bit_width(bytes - 1));
-}
-
-}  // namespace
-
-Block allocate_block(std::size_t least_bytes) {
-  if (least_bytes > largest_block) return allocate_anew(least_bytes);
-  const unsigned logarithm = size_class(least_bytes);
+inline Block take(unsigned logarithm) {
   const std::size_t bytes = std::size_t{1} << logarithm;
   FreeBlock*& first = cache.blocks[logarithm];
   if (first == nullptr) return allocate_anew(bytes);
   cache.room += bytes;
   return {std::exchange(first, first->next), bytes};
+}
+
+inline void give(void* data, unsigned logarithm) {
+  const std::size_t bytes = std::size_t{1} << logarithm;
+  if (bytes > cache.room) return std::free(data);
+  cache.room -= bytes;
+  cache.blocks[logarithm] = new (data) FreeBlock{cache.blocks[logarithm]};
+}
+
+constexpr unsigned size_class(std::size_t bytes) { return static_cast<unsigned>(std::bit_width(bytes - 1)); }
+
+}  // namespace
+
+Block allocate_block(std::size_t least_bytes) {
+  if (least_bytes <= smallest_block) return take(size_class(smallest_block));
+  return least_bytes <= largest_block ? take(size_class(least_bytes)) : allocate_anew(least_bytes);
 }
 
 Block grow_block(Block old, std::size_t least_bytes) {
@@ -77,11 +84,8 @@ Block grow_block(Block old, std::size_t least_bytes) {
 }
 
 void free_block(Block block) {
-  const unsigned logarithm = size_class(block.bytes);
-  const std::size_t bytes = std::size_t{1} << logarithm;
-  if (bytes > largest_block || bytes > cache.room) return std::free(block.data);
-  cache.room -= bytes;
-  cache.blocks[logarithm] = new (block.data) FreeBlock{cache.blocks[logarithm]};
+  if (block.bytes <= smallest_block) return give(block.data, size_class(smallest_block));
+  block.bytes <= largest_block ? give(block.data, size_class(block.bytes)) : std::free(block.data);
 }
 
 }  // namespace nacre::detail

@@ -95,6 +95,13 @@ TEST_F(Limits, HugeArraysCostNothing) {
   }
 }
 
+TEST_F(Limits, ArraysTimesInvocationsAreBounded) {
+  for (const std::string length : {"20000", "100000"}) {
+    write_glsl("layout(local_size_x = 1024) in;", "uint a[" + length + "]; a[d[0]] = 1; barrier(); d[0] = a[d[1]];");
+    expect_every_command_to_cope();
+  }
+}
+
 TEST_F(Limits, StructsThatDoubleCostNothing) {
   std::string structs = "struct S0 { uint a, b; };";
   std::string path = ".a";

@@ -21,7 +21,7 @@ constexpr Decoder* decoders[] = {
     decode_register, decode_back_end, decode_image,   decode_unmodelled,
 };
 
-constexpr std::size_t max_allocated_lanes = std::size_t{1} << 27U;
+constexpr std::size_t max_allocated_lanes = std::size_t{1} << 25U;
 // Regions and calls within each other. The machine recurses on them.
 constexpr std::uint32_t max_depth = 2 * limits::nesting;
 

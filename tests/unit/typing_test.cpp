@@ -1,0 +1,57 @@
+// Ill-typed operations that a lowering would take apart. Each kind was found by fuzzing.
+#include "nacre/text.hpp"
+#include "unit/assembly.hpp"
+
+namespace nacre::test {
+namespace {
+
+std::string outcome_of(const std::string& line) {
+  try {
+    shader_with(R"(
+@picture: ptr<UniformConstant, sampled_image<image<f32, 2D, 0, 0, 0, 1, Unknown>>> = variable UniformConstant
+fn @f(%x: f32, %v2: vec2<f32>, %v3: vec3<f32>, %i2: vec2<i32>, %m2: mat2x2<f32>, %p: ptr<Function, f32>) {
+  %s: sampled_image<image<f32, 2D, 0, 0, 0, 1, Unknown>> = load @picture
+  %t: image<f32, 2D, 0, 0, 0, 1, Unknown> = image %s
+  %result: )" + line +
+                "\n  return\n}");
+    return "accepted";
+  } catch (const Error& error) {
+    return error.message();
+  }
+}
+
+TEST(Typing, ArithmeticMustHaveItsShapes) {
+  for (const char* line : {"f32 = dot %v2, %v2", "vec2<f32> = matrix_times_vector %m2, %v2", "f32 = determinant %m2",
+                           "vec3<f32> = cross %v3, %v3", "f32 = distance %v3, %v3", "f32 = modf %x, %p"})
+    EXPECT_EQ(outcome_of(line), "accepted") << line;
+  for (const char* line : {"f32 = dot %v3, %v2", "f32 = dot %m2, %m2", "vec2<f32> = matrix_times_vector %m2, %v3",
+                           "vec2<f32> = matrix_times_vector %m2, %i2", "vec2<f32> = vector_times_matrix %v2, %v2",
+                           "f32 = determinant %v2", "vec2<f32> = cross %v2, %v2", "f32 = distance %v3, %v2",
+                           "vec3<f32> = refract %v3, %v2, %x", "vec2<f32> = matrix_times_scalar %v2, %x"})
+    EXPECT_THAT(outcome_of(line), HasSubstr("the types do not suit the operation")) << line;
+  EXPECT_THAT(outcome_of("vec2<f32> = modf %v2, %p"), HasSubstr("a pointer to as many lanes"));
+}
+
+TEST(Typing, AnySignednessButZeroIsSigned) {
+  const Module words =
+      Assembly{.features = "OpCapability Int8", .debug = "OpName %byte \"byte\"", .globals = "%byte = OpTypeInt 8 5"}
+          .words();
+  EXPECT_THAT(disassemble(write_valid(read_spirv(words).value())), HasSubstr("OpTypeInt 8 1"));
+}
+
+TEST(Typing, ALogicalCopyKeepsItsParts) {
+  EXPECT_THAT(outcome_of("array<f32, 2> = copy_logical undef<array<i32, 2>>"), HasSubstr("with the same parts"));
+  EXPECT_THAT(outcome_of("array<f32, 2> = copy_logical undef<array<f32, 3>>"), HasSubstr("with the same parts"));
+}
+
+TEST(Typing, ImageOperandsMustSuitTheImage) {
+  EXPECT_EQ(outcome_of("vec4<f32> = image_fetch %t, %i2, Offset %i2"), "accepted");
+  EXPECT_THAT(outcome_of("vec4<f32> = image_fetch %t, %i2, Offset %v2"), HasSubstr("an offset is an integer"));
+  EXPECT_THAT(outcome_of("vec4<f32> = image_fetch %s, %i2"), HasSubstr("not an image"));
+  EXPECT_THAT(outcome_of("vec4<f32> = image_sample_implicit_lod %t, %v2"), HasSubstr("not a sampled image"));
+  EXPECT_THAT(outcome_of("vec4<f32> = image_sample_proj_implicit_lod %s, %v2"), HasSubstr("coordinates do not suit"));
+  EXPECT_THAT(outcome_of("vec4<f32> = image_sample_explicit_lod %s, %v2, Grad %v2 %v3"), HasSubstr("a gradient is"));
+}
+
+}  // namespace
+}  // namespace nacre::test
