@@ -21,7 +21,12 @@ def median_times(commands: list[list[str]], runs: int, output: Path, warm_up: in
     """The commands take turns, so that a busy moment falls on all alike. Each run makes `output` anew."""
     report = output.with_name("times.json")
     hyperfine = ["hyperfine", "--shell=none", "--style=none", f"--runs={runs}", f"--export-json={report}"]
-    hyperfine += [f"--warmup={warm_up}", "--prepare", shlex.join(["rm", "-rf", str(output)]), *map(shlex.join, commands)]
+    hyperfine += [
+        f"--warmup={warm_up}",
+        "--prepare",
+        shlex.join(["rm", "-rf", str(output)]),
+        *map(shlex.join, commands),
+    ]
     times: list[list[float]] = [[] for _ in commands]
     for _ in range(ROUNDS):
         subprocess.run(hyperfine, check=True, stderr=subprocess.DEVNULL)

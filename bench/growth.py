@@ -53,10 +53,10 @@ def compile_shape(shape: str, size: int, folder: Path) -> Path:
 def measure(bench: Path, job: str, warm_up: Path, module: Path) -> Cost:
     """Each run is a new process. A tiny module goes first, so that loading the program's code does not count."""
     table = module.with_suffix(".tsv")
-    command = [bench, "--section", job, "--nacre-only", "--rounds", "1", "--tsv", table, warm_up, module]
+    command = [str(bench), "--section", job, "--nacre-only", "--rounds", "1", "--tsv", str(table)]
     rows = []
     for _ in range(RUNS):
-        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        subprocess.run([*command, warm_up, module], stdout=subprocess.DEVNULL, check=True)
         rows.append(list(csv.DictReader(table.read_text().splitlines(), delimiter="\t"))[-1])
         if float(rows[-1]["nacre_ns"]) > 1e9:
             break

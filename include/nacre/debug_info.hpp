@@ -44,6 +44,8 @@ inline DebugOp debug_op(Inst inst) {
 inline bool is_debug_info(Inst inst) { return debug_op(inst) != DebugOp::NotDebugInfo; }
 /// Whether the shader imports a set of debug instructions.
 bool has_debug_info(const Shader& shader);
+/// Mends or erases a debug instruction in a function, after values that it names have been erased.
+void forget_erased_operands(Inst inst);
 
 /// The parts of a Location. Each is an interned instruction, or no value.
 struct LocationParts {

@@ -1,4 +1,4 @@
-/* Nacre's C API. There is no global state: any number of threads may call any function at once, each
+/* Nacre's C API. Any number of threads may call any function at once, each
  * with an output of its own. docs/library.md has examples. */
 #ifndef NACRE_NACRE_H
 #define NACRE_NACRE_H

@@ -19,6 +19,8 @@ class AnalysisCache;
 namespace limits {
 inline constexpr std::uint32_t nesting = 1023;
 inline constexpr std::uint32_t type_depth = 512;
+/// A few lines can declare structs that double, and a walk over their members must still end.
+inline constexpr std::uint32_t type_members = 1U << 18U;
 inline constexpr std::uint32_t id_bound = 1U << 26U;
 inline constexpr std::uint32_t input_bytes = 1U << 28U;
 }  // namespace limits

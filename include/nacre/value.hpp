@@ -356,6 +356,9 @@ class Type : public Value {
 
   /// How deep its parts nest. A physical pointer ends the count.
   std::uint32_t depth() const { return node().extra & detail::DepthMask; }
+  /// How many members its structs have at all depths, where an array counts as one element. It stops
+  /// at a number above limits::type_members.
+  std::uint32_t nested_members() const { return node().extra / detail::OneMember; }
   /// Whether it is or holds an image, a logical pointer or the like, which no phi or select may choose.
   bool holds_handle() const { return (node().extra & detail::HoldsHandle) != 0; }
   /// Whether it is or holds an 8- or 16-bit number.

@@ -34,6 +34,16 @@ bool has_debug_info(const Shader& shader) {
   return false;
 }
 
+// A DebugValue of what is gone says so, or a debugger would go on showing the value before it.
+void forget_erased_operands(Inst inst) {
+  for (std::uint32_t i = 0; i < inst.arg_count(); ++i) {
+    if (!inst.arg(i).is(Op::Erased)) continue;
+    const Type type = inst.arg(i).type();
+    if (debug_op(inst) != DebugOp::Value || !type || type.holds_handle() || type.holds_narrow()) return inst.erase();
+    inst.set_arg(i, inst.shader().undef(type));
+  }
+}
+
 LocationParts location_parts(Value location) {
   if (!location) return {};
   return {.line = location.arg(0), .scope = location.arg(1), .debug_line = location.arg(2)};

@@ -32,7 +32,7 @@ void set_function(Node& container, const Node& model_links) {
     if (is_container(*child)) set_function(*child, model_links);
 }
 
-[[gnu::always_inline]] inline void move(Node& node, Node& container, Node* following) {
+[[gnu::noinline]] void move(Node& node, Node& container, Node* following) {
   Storage& storage = Storage::of(&node);
   const std::uint8_t global = container.flags & detail::Global;
   if (node.parent->id != 0) {

@@ -15,7 +15,7 @@ using detail::InternSlot;
 
 [[gnu::noinline]] void grow(detail::PodVector<InternSlot>& table) {
   detail::PodVector<InternSlot> grown;
-  grown.extend_with_zeros(table.empty() ? 256 : std::size_t{table.size()} * 4);
+  grown.extend_with_zeros(table.empty() ? 128 : std::size_t{table.size()} * 4);
   const std::uint32_t mask = grown.size() - 1;
   for (const InternSlot slot : table) {
     if (slot.node == 0) continue;
@@ -46,7 +46,7 @@ Value Shader::intern_node(Op op, Type type, Values args, std::uint64_t bits, Val
   Hasher hasher;
   hasher.add((static_cast<std::uint64_t>(op) << 32U | type.id()) + process_seed());
   if (args.empty()) hasher.add(bits);
-  for (const Value arg : args) hasher.add(arg.id());
+  hasher.add_each(args.size(), [&](std::uint32_t i) { return args[i].id(); });
   for (Value note = notes; note; note = note.next())
     if (note.is(Op::Decorate)) hasher.add(note.arg(note.arg_count() - 1).id());
   const std::uint32_t hash = hasher.finish();

@@ -38,16 +38,6 @@ void hand_on_fast_math_mode(Inst inst, Inst made) {
     made.decorate(Decoration::FPFastMathMode, {mode.literal(1)});
 }
 
-// Debug information keeps nothing alive: it says that a value which went is not known.
-void forget_removed_operands(Inst debug) {
-  for (std::uint32_t i = 0; i < debug.arg_count(); ++i) {
-    const Value arg = debug.arg(i);
-    if (!arg.is(Op::Erased)) continue;
-    if (arg.type().holds_handle() || arg.type().holds_narrow()) return debug.erase();
-    debug.set_arg(i, debug.shader().undef(arg.type()));
-  }
-}
-
 }  // namespace
 
 void detail::finish_lowering(Inst inst, Value replacement, Id first_new, Leftovers& leftovers) {
@@ -86,7 +76,7 @@ void Leftovers::sweep() {
       if (--uses[arg] == 0) suspect(arg);
     inst.erase();
   }
-  std::ranges::for_each(debug_instructions, forget_removed_operands);
+  std::ranges::for_each(debug_instructions, forget_erased_operands);
 }
 
 Type PairTypes::of(Type first, Type second) {

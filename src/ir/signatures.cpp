@@ -139,7 +139,8 @@ bool Signature::assign(Op operation, Type type, Values operands) {
   // An integer dot product may end with a literal, which says only that its scalars are packed.
   const std::uint32_t count = grammar::shape_of(operation).required;
   if (!has_trait(operation, Trait::Pure) || count == 0 || count > max_args || count > operands.size()) return false;
-  *this = {};
+  second_width = 0;
+  args = {};
   op = operation;
   arg_count = static_cast<std::uint8_t>(count);
   if (gives_pair(op)) {

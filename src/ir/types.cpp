@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "nacre/value.hpp"
+#include "nacre/shader.hpp"
 
 namespace nacre {
 
@@ -8,9 +8,11 @@ namespace nacre {
 void Value::summarize_type() const {
   std::uint32_t facts = 0;
   std::uint32_t depth = 0;
+  std::uint64_t members = is(Op::TypeStruct) ? arg_count() : 0;
   const auto include = [&](Value part) {
     if (!part.has(Trait::Type)) return;
-    facts |= part.node().extra & ~detail::DepthMask;
+    facts |= part.node().extra & (detail::HoldsHandle | detail::HoldsNarrow | detail::HoldsVolatile);
+    members += Type(part).nested_members();
     depth = std::max(depth, Type(part).depth());
   };
   switch (op()) {
@@ -37,6 +39,7 @@ void Value::summarize_type() const {
         if (kind == Decoration::Volatile || kind == Decoration::Coherent) facts |= detail::HoldsVolatile;
       }
   }
+  facts |= static_cast<std::uint32_t>(std::min<std::uint64_t>(members, limits::type_members + 1)) * detail::OneMember;
   node().extra = facts | std::min<std::uint32_t>(depth + 1, detail::DepthMask);
 }
 

@@ -191,7 +191,7 @@ bool match_logically(Type a, Type b, std::set<std::pair<Id, Id>>& matched) {
   std::array<Value, Signature::max_args> args;
   const std::uint32_t count = std::min(inst.arg_count(), Signature::max_args);
   for (std::uint32_t i = 0; i < count; ++i) args[i] = inst.arg(i);
-  if (Signature signature{}; signature.assign(inst.op(), inst.type(), {args.data(), count})) return nullptr;
+  if (Signature signature; signature.assign(inst.op(), inst.type(), {args.data(), count})) return nullptr;
   const auto is_sized = [](Value value) { return value.type().is_vector() || value.type().is_matrix(); };
   const bool has_open_sizes = is_cooperative(args[0].type()) && !is_sized(inst) && std::ranges::none_of(args, is_sized);
   return unless(has_open_sizes, "the types do not suit the operation");
@@ -285,6 +285,8 @@ const char* check_other(Inst inst) {
 
 const char* check_type(Type type) {
   if (type.depth() > limits::type_depth) return "types nest more than 512 deep";
+  if (type.is_struct() && type.nested_members() > limits::type_members)
+    return "the struct has more than 262144 members, those of inner structs included";
   switch (type.op()) {
     case Op::TypeInt:
     case Op::TypeFloat: {

@@ -3,6 +3,8 @@
 //
 //     load a[i]       =>   i == 2 ? load a[2] : i == 1 ? load a[1] : load a[0]
 //     store a[i], v   =>   store a[k], (i == k ? v : load a[k])      for each k
+#include <algorithm>
+
 #include "nacre/interface.hpp"
 #include "nacre/lower.hpp"
 #include "nacre/pointer.hpp"
@@ -11,14 +13,20 @@
 namespace nacre {
 namespace {
 
-// Only numbers, and what is built from a known number of them, can be selected.
-bool is_selectable(Type type) {
-  if (type.is_scalar() || type.is_vector() || type.is_matrix()) return true;
-  if (type.is_array()) return type.length() != 0 && is_selectable(type.element());
-  if (!type.is_struct()) return !type.holds_handle() && type.is_pointer();
-  for (const Value member : type.args())
-    if (!is_selectable(Type(member))) return false;
-  return type.length() != 0;
+// Only numbers, and what is built from a known number of them, can be selected. Returns how many
+// scalars and vectors there are, at most UINT32_MAX, or 0 if they cannot be.
+std::uint64_t count_selectable(Type type) {
+  if (type.is_scalar() || type.is_vector()) return 1;
+  if (type.is_array() || type.is_matrix())
+    return std::min<std::uint64_t>(type.length() * count_selectable(type.element()), UINT32_MAX);
+  if (!type.is_struct()) return !type.holds_handle() && type.is_pointer() ? 1 : 0;
+  std::uint64_t count = 0;
+  for (const Value member : type.args()) {
+    const std::uint64_t inner = count_selectable(Type(member));
+    if (inner == 0) return 0;
+    count += inner;
+  }
+  return std::min<std::uint64_t>(count, UINT32_MAX);
 }
 
 // How many of `length` elements an index of its type can name. Indices are signed.
@@ -115,7 +123,10 @@ bool must_expand(Value pointer, const IndirectOptions& options) {
     if (elements == 0 || elements > options.max_elements) return false;
     type = type.element(index.is_constant() ? index.bits() : 0);
   }
-  return is_selectable(type);
+  // Before SPIR-V 1.4 an aggregate is selected part by part.
+  constexpr std::uint64_t most_selects = 1U << 18U;
+  const std::uint64_t parts = count_selectable(type);
+  return parts != 0 && (pointer.shader().spirv_version() >= 0x10400 || parts == 1 || elements * parts <= most_selects);
 }
 
 }  // namespace

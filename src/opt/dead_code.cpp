@@ -62,8 +62,8 @@ class DeadCodeRemover {
   // A target's list holds its exits, and a variable's its stores.
   struct Record {
     Parts live;
-    std::uint32_t list : 31;
-    bool is_passed : 1;
+    std::uint32_t list;
+    bool is_passed;
   };
   struct Link {
     Inst inst;
@@ -237,7 +237,7 @@ class DeadCodeRemover {
     if (inst.has(Trait::Terminator)) {
       if (inst.has(Trait::Exit)) drop_values_before(inst);
     } else if (!is_live(inst)) {
-      is_debug_info(inst) ? update_debug_info(inst) : inst.erase();
+      is_debug_info(inst) ? forget_erased_operands(inst) : inst.erase();
     } else if (inst.has(Trait::Construct)) {
       remove_dead_phis(inst);
       for (const Region inner : inst.regions()) remove_dead_phis(inner);
@@ -265,16 +265,6 @@ class DeadCodeRemover {
     const bool is_dead_insert = inst.is(Op::CompositeInsert) && has_tracked_parts(inst.type()) &&
                                 (records_[inst].live >> inst.literal(2) & 1U) == 0;
     if (is_dead_insert) inst.replace_with(inst.arg(1));
-  }
-
-  // A DebugValue of what is gone says so, or a debugger would go on showing the value before it.
-  static void update_debug_info(Inst inst) {
-    for (std::uint32_t i = 0; i < inst.arg_count(); ++i) {
-      if (!inst.arg(i).is(Op::Erased)) continue;
-      const Type type = inst.arg(i).type();
-      if (debug_op(inst) != DebugOp::Value || !type || type.holds_handle() || type.holds_narrow()) return inst.erase();
-      inst.set_arg(i, inst.shader().undef(type));
-    }
   }
 
   const Shader& shader_;

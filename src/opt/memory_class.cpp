@@ -107,8 +107,10 @@ bool may_alias(Value a, Value b) {
 
 bool is_volatile_step(Value pointer) {
   if (pointer.type().pointee().holds_volatile()) return true;
-  if (pointer.is_decorated() && (pointer.decoration(Decoration::Volatile) || pointer.decoration(Decoration::Coherent)))
-    return true;
+  for (Value note = pointer.is_decorated() ? pointer.first_note() : Value(); note; note = note.next()) {
+    const auto kind = note.is(Op::Decorate) ? note.literal<Decoration>(0) : Decoration::Location;
+    if (kind == Decoration::Volatile || kind == Decoration::Coherent) return true;
+  }
   if (is_access_chain(pointer) || pointer.is(Op::Variable, Op::CopyObject)) return false;
   // Where the declaration is out of sight, only the pointer's own type is left to go by. That is
   // all a physical pointer ever has, and a function's own memory is never shared.

@@ -24,7 +24,7 @@ std::uint32_t hash_instruction(Inst inst, std::uint32_t version) {
     const Id b = inst.arg(1).id();
     hasher.add(std::uint64_t{std::min(a, b)} << 32U | std::max(a, b));
   } else {
-    for (const Value arg : inst.args()) hasher.add(arg.id());
+    hasher.add_each(inst.arg_count(), [&](std::uint32_t i) { return inst.arg(i).id(); });
   }
   return hasher.finish();
 }

@@ -68,6 +68,20 @@ bool is_made_of_plain_scalars(Inst construct) {
   return computed != 0;
 }
 
+// The next commonest: some lanes of one computed vector, and not all of them in order.
+bool is_plain_swizzle(Inst shuffle) {
+  const Value source = shuffle.arg(0);
+  if (source != shuffle.arg(1) || source.is_global() || is_builder(source)) return false;
+  const std::uint32_t lanes = source.type().lanes();
+  bool is_in_range = true;
+  bool is_identity = source.type() == shuffle.type();
+  for (std::uint32_t i = 2; i < shuffle.arg_count(); ++i) {
+    is_in_range &= shuffle.literal(i) < lanes;
+    is_identity &= shuffle.literal(i) == i - 2;
+  }
+  return is_in_range && !is_identity;
+}
+
 class VectorBuilder {
  public:
   VectorBuilder(Inst inst, unsigned steps) : inst_(inst), shader_(inst.shader()), count_(inst.type().lanes()) {
@@ -189,6 +203,7 @@ class VectorBuilder {
 Value rebuild_vector(Inst inst) {
   if (!is_builder(inst) || inst.type().lanes() > most_lanes || inst.is_decorated()) return {};
   if (inst.is(Op::CompositeConstruct) && is_made_of_plain_scalars(inst)) return {};
+  if (inst.is(Op::VectorShuffle) && is_plain_swizzle(inst)) return {};
   const std::uint32_t before = inst.shader().edit_count();
   Value built = VectorBuilder(inst, longest_search).build();
   if (!built && inst.is(Op::CompositeConstruct)) built = VectorBuilder(inst, 1).build();

@@ -49,10 +49,14 @@ const std::uint32_t* FunctionReader::declare(Words start, Value location) {
       if (std::exchange(in_.entry(inst, inst[1]).block, blocks_.size()) != 0)
         in_.fail(inst, "the label is defined twice");
       open = blocks_.extend(1);
-      *open = {};
-      open->label = inst;
-      open->phis_end = at;
-      open->function = function;
+      *open = {.label = inst,
+               .phis_end = at,
+               .merge = {},
+               .terminator = {},
+               .function = function,
+               .role = 0,
+               .is_read = false,
+               .phi_source = 0};
     } else if (inst.op == Op::FunctionParameter && blocks_.size() == entry) {
       add_parameter(function, inst);
     } else if (inst.op == Op::FunctionEnd) {

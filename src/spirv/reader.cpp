@@ -36,12 +36,17 @@ class ModuleReader {
   void read() {
     for (const std::uint32_t* at = in_.first_instruction(); at != in_.end();) {
       const Words inst = in_.instruction_at(at);
-      if (inst.op == Op::Function) {
+      // These come in one long run, which a branch of its own predicts.
+      if (inst.op == Op::Decorate || inst.op == Op::MemberDecorate || inst.op == Op::Name ||
+          inst.op == Op::MemberName) {
+        at = inst.end();
+        in_.record_annotation(inst);
+      } else if (inst.op == Op::Function) {
         at = functions_.declare(inst, std::exchange(location_, {}));
         section_ = Section::Trailer;
       } else {
-        read_module_instruction(inst);
         at = inst.end();
+        read_module_instruction(inst);
       }
     }
     const Words end{in_.end()};
@@ -59,12 +64,8 @@ class ModuleReader {
  private:
   void read_module_instruction(Words inst) {
     switch (inst.op) {
-      case Op::Name:
-      case Op::MemberName:
-      case Op::Decorate:
       case Op::DecorateId:
       case Op::DecorateString:
-      case Op::MemberDecorate:
       case Op::MemberDecorateIdEXT:
       case Op::MemberDecorateString: return in_.record_annotation(inst);
       case Op::GroupDecorate:

@@ -22,14 +22,21 @@ constexpr std::size_t most_cached_bytes = __has_feature(address_sanitizer) ? 0 :
 constexpr std::size_t most_cached_bytes = std::size_t{1} << 20U;
 #endif
 
-struct FreeBlock {
-  FreeBlock* next;
+constexpr std::size_t blocks_of_a_size = 47;
+
+struct Shelf {
+  std::size_t count;
+  std::array<void*, blocks_of_a_size> blocks;
 };
+
+constexpr unsigned size_class(std::size_t bytes) {
+  return static_cast<unsigned>(std::bit_width((bytes - 1) / smallest_block));
+}
 
 // It has no destructor, since lists may be freed after the thread's destructors have run.
 struct Cache {
-  std::array<FreeBlock*, std::bit_width(largest_block)> blocks;  // by the logarithm of their size
   std::size_t room;
+  std::array<Shelf, size_class(largest_block) + 1> shelves;
 };
 constinit thread_local Cache cache = {};
 
@@ -38,8 +45,9 @@ struct CacheLife {
   CacheLife(const CacheLife&) = delete;
   CacheLife& operator=(const CacheLife&) = delete;
   ~CacheLife() {
-    for (FreeBlock* block : std::exchange(cache, {}).blocks)
-      while (block != nullptr) std::free(std::exchange(block, block->next));
+    cache.room = 0;
+    for (Shelf& shelf : cache.shelves)
+      while (shelf.count != 0) std::free(shelf.blocks[--shelf.count]);
   }
 };
 
@@ -50,27 +58,26 @@ void* checked(void* memory) { return memory != nullptr ? memory : throw std::bad
   return {checked(std::malloc(bytes)), bytes};
 }
 
-inline Block take(unsigned logarithm) {
-  const std::size_t bytes = std::size_t{1} << logarithm;
-  FreeBlock*& first = cache.blocks[logarithm];
-  if (first == nullptr) return allocate_anew(bytes);
+inline Block take(unsigned size) {
+  const std::size_t bytes = smallest_block << size;
+  Shelf& shelf = cache.shelves[size];
+  if (shelf.count == 0) return allocate_anew(bytes);
   cache.room += bytes;
-  return {std::exchange(first, first->next), bytes};
+  return {shelf.blocks[--shelf.count], bytes};
 }
 
-inline void give(void* data, unsigned logarithm) {
-  const std::size_t bytes = std::size_t{1} << logarithm;
-  if (bytes > cache.room) return std::free(data);
+inline void give(void* data, unsigned size) {
+  const std::size_t bytes = smallest_block << size;
+  Shelf& shelf = cache.shelves[size];
+  if (bytes > cache.room || shelf.count == blocks_of_a_size) return std::free(data);
   cache.room -= bytes;
-  cache.blocks[logarithm] = new (data) FreeBlock{cache.blocks[logarithm]};
+  shelf.blocks[shelf.count++] = data;
 }
-
-constexpr unsigned size_class(std::size_t bytes) { return static_cast<unsigned>(std::bit_width(bytes - 1)); }
 
 }  // namespace
 
 Block allocate_block(std::size_t least_bytes) {
-  if (least_bytes <= smallest_block) return take(size_class(smallest_block));
+  if (least_bytes <= smallest_block) return take(0);
   return least_bytes <= largest_block ? take(size_class(least_bytes)) : allocate_anew(least_bytes);
 }
 
@@ -84,7 +91,7 @@ Block grow_block(Block old, std::size_t least_bytes) {
 }
 
 void free_block(Block block) {
-  if (block.bytes <= smallest_block) return give(block.data, size_class(smallest_block));
+  if (block.bytes <= smallest_block) return give(block.data, 0);
   block.bytes <= largest_block ? give(block.data, size_class(block.bytes)) : std::free(block.data);
 }
 

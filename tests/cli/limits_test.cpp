@@ -41,12 +41,12 @@ class Limits : public Command {
     }
   }
 
-  void write_glsl(const std::string& globals, const std::string& body) const {
+  void write_glsl(const std::string& globals, const std::string& body, const std::string& target = "vulkan1.3") const {
     write_bytes(in, to_bytes(compile_glsl("#version 460\n#extension GL_EXT_null_initializer : require\n"
                                           "#extension GL_EXT_control_flow_attributes : require\n"
                                           "layout(binding = 0) buffer B { uint d[]; };\n" +
                                               globals + "\nvoid main() {" + body + "}",
-                                          "comp")));
+                                          "comp", {"--target-env", target})));
   }
 
   void write_with_bound(std::uint32_t bound) const {
@@ -95,6 +95,11 @@ TEST_F(Limits, HugeArraysCostNothing) {
   }
 }
 
+TEST_F(Limits, HugeElementsAreNotSelectedPartByPart) {
+  write_glsl("uint g[1000000000];", "uint a[2][1000000000]; a[d[0]] = g; g = a[d[1]]; d[0] = g[d[2]];", "vulkan1.0");
+  expect_every_command_to_cope();
+}
+
 TEST_F(Limits, ArraysTimesInvocationsAreBounded) {
   for (const std::string length : {"20000", "100000"}) {
     write_glsl("layout(local_size_x = 1024) in;", "uint a[" + length + "]; a[d[0]] = 1; barrier(); d[0] = a[d[1]];");
@@ -102,13 +107,23 @@ TEST_F(Limits, ArraysTimesInvocationsAreBounded) {
   }
 }
 
-TEST_F(Limits, StructsThatDoubleCostNothing) {
+TEST_F(Limits, StructsThatDoubleWork) {
   std::string structs = "struct S0 { uint a, b; };";
   std::string path = ".a";
-  for (int level = 1; level <= 20; ++level, path += ".a")
+  for (int level = 1; level <= 14; ++level, path += ".a")
     structs += "struct S" + std::to_string(level) + " { S" + std::to_string(level - 1) + " a, b; };";
-  write_glsl(structs + "shared S20 g;", "S20 s = g; s" + path + " = d[0]; if (d[1] > 0) s = g; g = s;");
+  write_glsl(structs + "shared S14 g;", "S14 s = g; s" + path + " = d[0]; if (d[1] > 0) s = g; g = s;");
   expect_every_command_to_cope();
+}
+
+TEST_F(Limits, StructsThatDoubleTooOftenAreRefused) {
+  std::string text = "nacre 1\nmemory_model Logical, GLSL450\n@s0 = struct { u32 }\n";
+  for (int level = 1; level <= 100; ++level) {
+    const std::string inner = "@s" + std::to_string(level - 1);
+    text += "@s" + std::to_string(level) + " = struct { " + inner + ", " + inner + " }\n";
+  }
+  write_bytes(in, text);
+  EXPECT_THAT(message_of(capped({"print", in})), HasSubstr("the struct has more than 262144 members"));
 }
 
 TEST_F(Limits, CallsThatDoubleStayAsCallsAndAreOptimised) {

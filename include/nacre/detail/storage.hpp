@@ -30,10 +30,11 @@ enum NodeFlag : std::uint8_t {
 };
 
 enum TypeFact : std::uint32_t {
-  DepthMask = 0xffff,
-  HoldsHandle = 1U << 16,
-  HoldsNarrow = 1U << 17,
-  HoldsVolatile = 1U << 18,
+  DepthMask = 0x3ff,
+  HoldsHandle = 1U << 10,
+  HoldsNarrow = 1U << 11,
+  HoldsVolatile = 1U << 12,
+  OneMember = 1U << 13,  // the bits from here up count them
 };
 
 /// One record serves every entity: instruction, type, constant, literal, region or note. Its
