@@ -62,8 +62,8 @@ TEST_F(Threads, CopyOneShaderAndRunOnePipeline) {
   Shader shared = read_spirv(input).value();
   simplify(shared);  // which leaves operands that a reader would shorten
   expect_the_same_on_every_thread(2, [&] {
-    const Shader before = shared;
     Shader after = shared;
+    const Shader before = after;
     pipeline.run(after).value();
     compile(after).value();
     EXPECT_EQ(verify(before, after, {.seeds = 1}).outcome, Outcome::Same);
@@ -74,7 +74,7 @@ TEST_F(Threads, CopyOneShaderAndRunOnePipeline) {
 TEST_F(Threads, HandAShaderToAnotherThread) {
   Shader shader = std::async(std::launch::async, [&] { return read_spirv(input).value(); }).get();
   optimization_pipeline().run(shader).value();
-  const auto write = [](Shader own) { return write_spirv(own).value(); };
+  const auto write = [](Shader own) { return write_spirv(std::move(own)).value(); };
   EXPECT_EQ(std::async(std::launch::async, write, std::move(shader)).get(), optimize_spirv(input).value());
 }
 
