@@ -117,8 +117,11 @@ bool points_to(Value pointer, Type type) {
   if (!inst.arg(0).is(Op::Function)) return "the callee is not a function";
   const Region body = Function(inst.arg(0)).body();
   if (inst.arg_count() != body.phi_count() + 1) return "the number of arguments is wrong";
-  for (const Value param : body.phis())
-    if (inst.arg(param.phi_index() + 1).type() != param.type()) return "an argument's type is not its parameter's";
+  for (const Value param : body.phis()) {
+    const Value argument = inst.arg(param.phi_index() + 1);
+    if (argument.is(Op::Function)) return "an argument is a function";  // whose type() is that of its result
+    if (argument.type() != param.type()) return "an argument's type is not its parameter's";
+  }
   return unless(inst.type() == inst.arg(0).type(), "the result's type is not the callee's");
 }
 

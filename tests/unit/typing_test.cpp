@@ -39,6 +39,11 @@ TEST(Typing, AnySignednessButZeroIsSigned) {
   EXPECT_THAT(disassemble(write_valid(read_spirv(words).value())), HasSubstr("OpTypeInt 8 1"));
 }
 
+TEST(Typing, AFunctionIsNoArgument) {
+  const Module words = Assembly{.body = "%r = OpFunctionCall %uint %f %f %b %c %d  OpReturnValue %r"}.words();
+  EXPECT_EQ(reader_outcome(words), "OpFunctionCall: an argument is a function");
+}
+
 TEST(Typing, ALogicalCopyKeepsItsParts) {
   EXPECT_THAT(outcome_of("array<f32, 2> = copy_logical undef<array<i32, 2>>"), HasSubstr("with the same parts"));
   EXPECT_THAT(outcome_of("array<f32, 2> = copy_logical undef<array<f32, 3>>"), HasSubstr("with the same parts"));

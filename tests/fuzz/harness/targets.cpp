@@ -39,6 +39,9 @@ bool was_read(const Result<Shader>& shader) {
   return static_cast<bool>(shader);
 }
 
+// Such a module breaks the specification and has no meaning, so it can only be refused.
+bool is_missed_by_spirv_val(const Error& refusal) { return refusal.message().ends_with("an argument is a function"); }
+
 // What spirv-val accepts must come out valid. Anything else may be refused at any stage, but what is
 // not refused keeps the IR's rules.
 class Stages {
@@ -57,7 +60,8 @@ class Stages {
 
   template <class T>
   bool allows(std::string_view stage, const Result<T>& result) const {
-    if (!result && input_is_valid_) throw Fault(stage, "a valid module was refused: " + result.error().message());
+    if (!result && input_is_valid_ && !is_missed_by_spirv_val(result.error()))
+      throw Fault(stage, "a valid module was refused: " + result.error().message());
     return static_cast<bool>(result);
   }
 
