@@ -83,7 +83,9 @@ void CallGraph::scan(Region region, std::uint32_t depth, Node& node) {
     } else if (inst.is(Op::Return, Op::ReturnValue)) {
       ++node.returns;
     } else if (inst.has(Trait::Divergent) && inst.has(Trait::Effect)) {
+      const std::uint32_t known = pinned_.size();
       find_named_functions(inst, pinned_);
+      node.names_functions |= pinned_.size() != known && inst.is(Op::ExtInst);
     }
   }
 }

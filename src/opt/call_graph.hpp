@@ -20,7 +20,8 @@ class CallGraph {
     std::uint32_t site_depth;  ///< How deep the deepest of those is nested.
     std::uint32_t first_call;
     std::uint32_t end_call;
-    bool is_pinned;  ///< Something other than a call names it, so it stays.
+    bool is_pinned;        ///< Something other than a call names it, so it stays.
+    bool names_functions;  ///< In an extended instruction, which must come after what it names.
     bool is_recursive;
     bool is_finished;
   };

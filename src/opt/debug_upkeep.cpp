@@ -14,6 +14,13 @@ constexpr std::uint32_t outer_inlined_at = 4;
 
 bool is_whole(Value scope) { return scope && scope.arg_count() >= scope_inlined_at; }
 
+// As DebugFunctionDefinition does. It would be untrue in the caller, which may also come first.
+bool names_function(Inst inst) {
+  for (const Value arg : inst.args())
+    if (arg.is(Op::Function)) return true;
+  return false;
+}
+
 class InlinedScopes {
  public:
   explicit InlinedScopes(Inst call) : shader_(call.shader()), call_(call) {}
@@ -23,7 +30,8 @@ class InlinedScopes {
     // SPIR-V declares only variables and parameters, and the argument may be neither.
     const bool declares_part =
         kind == DebugOp::Declare && inst.arg_count() > 3 && !inst.arg(3).is(Op::Variable, Op::Phi);
-    if (kind == DebugOp::FunctionDefinition || declares_part) return inst.erase();
+    if (kind == DebugOp::FunctionDefinition || declares_part || (kind != DebugOp::NotDebugInfo && names_function(inst)))
+      return inst.erase();
     LocationParts parts = location_parts(inst.location());
     if (!is_whole(parts.scope) || !is_whole(location_parts(call_.location()).scope)) return;
     const Value scope = parts.scope;

@@ -36,7 +36,8 @@ bool passes_handles(Function function) {
 
 bool may_inline(const CallGraph::Node& callee) {
   const Function function = callee.function;
-  if (!function.has_body() || callee.is_recursive || has_flag(function.literal(0), FunctionControl::DontInline))
+  if (!function.has_body() || callee.is_recursive || callee.names_functions ||
+      has_flag(function.literal(0), FunctionControl::DontInline))
     return false;
   return !has_early_return(callee) || may_return_by_phi(function);
 }
@@ -87,8 +88,8 @@ class Inliner {
       }
       if (own.size > budget && !only_to_shrink) return false;
       if (has_early_return(node)) ++own.depth;
-      const bool is_forced = forces_handles_ && function.has_body() && !node.is_recursive && passes_handles(function) &&
-                             own.size <= budget;
+      const bool is_forced = forces_handles_ && function.has_body() && !node.is_recursive && !node.names_functions &&
+                             passes_handles(function) && own.size <= budget;
       const bool is_wanted = may_inline(node) && (!only_to_shrink || shrinks(node, own.size));
       own.is_inlined = node.callers != 0 && (is_forced || is_wanted) && node.site_depth + own.depth <= deepest_nesting;
       if (!own.is_inlined || node.is_pinned) after += own.size;

@@ -51,8 +51,8 @@ void add_swaps(Inst inst, const Families& families, std::vector<Site>& sites) {
 
 // The constant plus one, for a 32-bit number.
 Value next_constant(Value constant) {
-  const Shader& shader = constant.shader();
   if (!constant.is(Op::Constant) || constant.type().width() != 32) return {};
+  const Shader& shader = constant.shader();
   if (constant.type().is_int()) return shader.constant(constant.type(), constant.bits() + 1);
   const Value next = shader.f32(std::bit_cast<float>(static_cast<std::uint32_t>(constant.bits())) + 1);
   return next != constant ? next : Value();

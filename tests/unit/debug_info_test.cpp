@@ -158,5 +158,17 @@ TEST_F(DebugInfo, PrintfOutlivesStrippingButNotStrippingNonSemantics) {
   EXPECT_THAT(disassemble(write_valid(shader)), Not(ContainsRegex("OpExtInst|non_semantic")));
 }
 
+TEST(NonSemantic, AnInstructionStaysAfterTheFunctionThatItNames) {
+  Shader shader = read_spirv(assemble(R"(OpCapability Shader  OpExtension "SPV_KHR_non_semantic_info"
+      %set = OpExtInstImport "NonSemantic.Profiler"  OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %main "main"  OpExecutionMode %main LocalSize 1 1 1
+      %void = OpTypeVoid  %signature = OpTypeFunction %void
+      %main = OpFunction %void None %signature  %1 = OpLabel  %2 = OpFunctionCall %void %f  OpReturn  OpFunctionEnd
+      %f = OpFunction %void None %signature  %3 = OpLabel  %4 = OpExtInst %void %set 1 %f  OpReturn  OpFunctionEnd)"))
+                      .value();
+  optimization_pipeline().run(shader).value();
+  EXPECT_EQ(count_of(disassemble(write_valid(shader)), "OpExtInst %void"), 1U);
+}
+
 }  // namespace
 }  // namespace nacre::test
