@@ -288,6 +288,7 @@ const char* check_other(Inst inst) {
 
 const char* check_type(Type type) {
   if (type.depth() > limits::type_depth) return "types nest more than 512 deep";
+  if (type.is_decorated() && is_plain_type(type.op())) return "a scalar, vector or matrix type takes no decoration";
   if (type.is_struct() && type.nested_members() > limits::type_members)
     return "the struct has more than 262144 members, those of inner structs included";
   switch (type.op()) {

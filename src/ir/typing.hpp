@@ -15,6 +15,12 @@ const char* find_declaration_fault(Inst declaration);
 /// The same for a DebugScope or DebugLine, which is to be part of a location.
 const char* find_location_fault(Inst marker);
 
+/// No decoration means anything on these types, and one would make a second type of the same numbers.
+inline bool is_plain_type(Op op) {
+  return op == Op::TypeVoid || op == Op::TypeBool || op == Op::TypeInt || op == Op::TypeFloat || op == Op::TypeVector ||
+         op == Op::TypeMatrix;
+}
+
 /// Whether a global may name globals that follow it.
 inline bool may_look_ahead(Inst inst) {
   return inst.is(Op::ExtInstWithForwardRefsKHR) ||

@@ -152,8 +152,14 @@ class ModuleReader {
     return type;
   }
 
+  Value only_name(Value notes) const {
+    while (notes && !notes.is(Op::Name)) notes = notes.next();
+    return notes ? shader_.make_note(Op::Name, {}, {}, notes.text()) : Value();
+  }
+
   // A named type is listed among the globals, which is what keeps its name.
   Value intern_type(Words inst, Value notes) {
+    if (notes.is_decorated() && is_plain_type(inst.op)) notes = only_name(notes);
     const Value type = shader_.intern(inst.op, {}, in_.args, notes);
     if (!notes || type.owner()) return type;
     for (const Value note : Chain<Value>(notes)) {

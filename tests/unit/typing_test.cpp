@@ -39,6 +39,12 @@ TEST(Typing, AnySignednessButZeroIsSigned) {
   EXPECT_THAT(disassemble(write_valid(read_spirv(words).value())), HasSubstr("OpTypeInt 8 1"));
 }
 
+TEST(Typing, ADecorationMakesNoSecondTypeOfNumbers) {
+  const Shader shader = read_spirv(Assembly{.decorations = "OpDecorate %uint Flat"}.words()).value();
+  EXPECT_EQ(named(shader, "a").type(), shader.uint_type());
+  EXPECT_THAT(outcome_of("vec2<f32 [Flat]> = copy_object undef<vec2<f32 [Flat]>>"), HasSubstr("takes no decoration"));
+}
+
 TEST(Typing, AFunctionIsNoArgument) {
   const Module words = Assembly{.body = "%r = OpFunctionCall %uint %f %f %b %c %d  OpReturnValue %r"}.words();
   EXPECT_EQ(reader_outcome(words), "OpFunctionCall: an argument is a function");
