@@ -55,6 +55,7 @@ const std::uint32_t* FunctionReader::declare(Words start, Value location) {
                .terminator = {},
                .function = function,
                .role = 0,
+               .in_arm_of = no_block,
                .is_read = false,
                .phi_source = 0};
     } else if (inst.op == Op::FunctionParameter && blocks_.size() == entry) {

@@ -28,7 +28,8 @@ class FunctionReader {
     Words merge;
     Words terminator;
     Function function;
-    TargetIndex role;  // where a branch to it goes while it is the target of an open construct
+    TargetIndex role;      // where a branch to it goes while it is the target of an open construct
+    BlockIndex in_arm_of;  // the last header whose arms were found to hold it
     bool is_read;
     std::uint32_t phi_source;  // the id that the phi being filled takes from this block
   };
@@ -69,6 +70,10 @@ class FunctionReader {
   BlockIndex follow(BlockIndex from, BlockIndex to);
   void read_arm(Region region, TargetIndex way_out, BlockIndex from, BlockIndex to);
   BlockIndex read_if(BlockIndex header);
+  BlockIndex next_in_region(BlockIndex block, BlockIndex end);
+  BlockIndex find_early_join(BlockIndex header, BlockIndex if_true, BlockIndex if_false);
+  BlockIndex read_if_and_tail(BlockIndex header, BlockIndex if_true, BlockIndex if_false, BlockIndex join);
+  BlockIndex read_arms(BlockIndex header, BlockIndex if_true, BlockIndex if_false, BlockIndex join);
   BlockIndex read_conditional_exit(BlockIndex from, BlockIndex if_true, BlockIndex if_false);
   BlockIndex read_switch(BlockIndex header);
   BlockIndex read_loop(BlockIndex header);

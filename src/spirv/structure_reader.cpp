@@ -110,10 +110,61 @@ FunctionReader::BlockIndex FunctionReader::read_if(BlockIndex header) {
   if (!has_merge && (blocks_[if_true].role != 0 || blocks_[if_false].role != 0))
     return read_conditional_exit(header, if_true, if_false);
 
+  const BlockIndex join = has_merge && if_true != if_false ? find_early_join(header, if_true, if_false) : no_block;
+  return join == no_block ? read_arms(header, if_true, if_false, no_block)
+                          : read_if_and_tail(header, if_true, if_false, join);
+}
+
+// The block that follows `block` in its own region, if any.
+FunctionReader::BlockIndex FunctionReader::next_in_region(BlockIndex block, BlockIndex end) {
+  const Block& source = blocks_[block];
+  const Words last = source.terminator;
+  const auto staying = [&](std::uint32_t label) {
+    const BlockIndex next = block_named(last, label);
+    return next != end && blocks_[next].role == 0 ? next : no_block;
+  };
+  if (source.merge.op != Op::None) return staying(source.merge[1]);
+  if (last.op == Op::Branch && last.count() > 1) return staying(last[1]);
+  if (last.op != Op::BranchConditional || last.count() < 4) return no_block;
+  const BlockIndex first = staying(last[2]);
+  return first != no_block ? first : staying(last[3]);
+}
+
+// SPIR-V lets the arms of a selection meet before its merge block.
+FunctionReader::BlockIndex FunctionReader::find_early_join(BlockIndex header, BlockIndex if_true, BlockIndex if_false) {
+  const BlockIndex merge = block_named(blocks_[header].merge, blocks_[header].merge[1]);
+  for (const BlockIndex first : {if_true, if_false})
+    if (first == merge || blocks_[first].role != 0) return no_block;
+  for (const BlockIndex first : {if_true, if_false})
+    for (BlockIndex block = first; block != no_block; block = next_in_region(block, merge))
+      if (std::exchange(blocks_[block].in_arm_of, header) == header) return block;
+  return no_block;
+}
+
+// The if ends at `join`, and a block around it and the shared tail ends at the merge block.
+[[gnu::noinline]] FunctionReader::BlockIndex FunctionReader::read_if_and_tail(BlockIndex header, BlockIndex if_true,
+                                                                              BlockIndex if_false, BlockIndex join) {
+  if (++depth_ > limits::nesting) in_.fail(blocks_[header].terminator, "constructs nest more than 1023 deep");
+  const Inst block = append(blocks_[header].terminator, in_.shader.make(Op::Block, {}, {}));
+  const TargetIndex target = scopes_.add_target(block);
+  const BlockIndex merge = claim_merge(header, target);
+  const Region outer = std::exchange(region_, block.add_region());
+  scopes_.open(target, region_);
+  read_region(read_arms(header, if_true, if_false, join));
+  scopes_.close();
+  region_ = outer;
+  return finish_construct(block, target, merge);
+}
+
+// The if ends at `join` or, without one, at the header's merge block.
+FunctionReader::BlockIndex FunctionReader::read_arms(BlockIndex header, BlockIndex if_true, BlockIndex if_false,
+                                                     BlockIndex join) {
   // With one target for both ways there is nothing to choose, but exits still need the construct.
   const Inst construct = begin_selection(Op::If, header);
   const TargetIndex target = scopes_.add_target(construct);
-  const BlockIndex merge = has_merge ? claim_merge(header, target) : no_block;
+  if (join != no_block) blocks_[join].role = target;
+  const bool has_merge = join == no_block && blocks_[header].merge.op == Op::SelectionMerge;
+  const BlockIndex merge = has_merge ? claim_merge(header, target) : join;
   const Value location = location_;
   read_arm(construct.add_region(), target, header, if_true);
   location_ = location;

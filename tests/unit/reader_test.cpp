@@ -241,5 +241,33 @@ TEST(Reader, RefusesValuesThatCannotBeThere) {
   EXPECT_THAT(refusal("OpReturn"), HasSubstr("the function must return a value"));
 }
 
+TEST(Reader, ArmsMayMeetBeforeTheMergeBlock) {
+  const Module words = Assembly{.body = R"(
+      OpSelectionMerge %merge None  OpBranchConditional %c %then %else
+      %then = OpLabel  OpBranchConditional %d %merge %join
+      %else = OpLabel  OpBranch %join
+      %join = OpLabel  %p = OpPhi %uint %a %then %b %else  %n = OpNot %uint %p  OpBranch %merge
+      %merge = OpLabel  %q = OpPhi %uint %one %then %n %join  OpReturnValue %q)"}
+                           .words();
+  ASSERT_EQ(spirv_val(words), "");
+  const Shader shader = read_spirv(words).value();
+  EXPECT_EQ(body_text(shader), R"(
+  %1: u32 = block {
+    %2: u32 = if %c {
+      if %d {
+        break 1u
+      }
+      yield %a
+    } else {
+      yield %b
+    }
+    %3: u32 = not %2
+    yield %3
+  }
+  return %1
+)");
+  write_valid(shader);
+}
+
 }  // namespace
 }  // namespace nacre::test
