@@ -223,6 +223,7 @@ bool match_logically(Type a, Type b, std::set<std::pair<Id, Id>>& matched) {
     const bool takes_bits = inst.has(Trait::Speculatable) && arg.type().holds_handle() && !inst.type().holds_handle();
     if ((is_arithmetic || takes_bits) && arg.type().is_pointer())
       return "an operand's type does not suit the operation";
+    if (arg.has(Trait::Header)) return "an operand is a string or an import, and not a value";
     if (arg.type().is_void() && !arg.is(Op::Function)) return "an operand has no value, as its type is void";
   }
   return nullptr;

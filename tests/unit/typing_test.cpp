@@ -45,6 +45,12 @@ TEST(Typing, ADecorationMakesNoSecondTypeOfNumbers) {
   EXPECT_THAT(outcome_of("vec2<f32 [Flat]> = copy_object undef<vec2<f32 [Flat]>>"), HasSubstr("takes no decoration"));
 }
 
+TEST(Typing, AStringIsNoValue) {
+  const Module words =
+      Assembly{.body = "%r = OpBitcast %uint %text  OpReturnValue %r", .debug = "%text = OpString \"a\""}.words();
+  EXPECT_THAT(reader_outcome(words), HasSubstr("an operand is a string or an import"));
+}
+
 TEST(Typing, AFunctionIsNoArgument) {
   const Module words = Assembly{.body = "%r = OpFunctionCall %uint %f %f %b %c %d  OpReturnValue %r"}.words();
   EXPECT_EQ(reader_outcome(words), "OpFunctionCall: an argument is a function");
