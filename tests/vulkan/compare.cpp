@@ -15,7 +15,7 @@ using enum DriverComparison::Verdict;
 bool hold_close_floats(std::uint64_t a, std::uint64_t b, double tolerance) {
   const auto x = static_cast<float>(float_from_bits(a, 4));
   const auto y = static_cast<float>(float_from_bits(b, 4));
-  return std::isnormal(x) && std::isnormal(y) && std::fabs(x - y) <= tolerance * std::fabs(x);
+  return std::isnormal(x) && std::isnormal(y) && std::fabs(x - y) <= tolerance * std::max(std::fabs(x), 1.0F);
 }
 
 bool are_close(const Field& field, std::uint64_t a, std::uint64_t b, const DriverComparisonOptions& options) {

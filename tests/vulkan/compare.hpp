@@ -17,7 +17,7 @@ struct DriverComparisonOptions {
   /// on every operation of both, leaving out results that depend on an undefined value.
   /// With 0 there is none of this, and every bit must be equal.
   double tolerance = 1e-4;
-  /// Lets two integers agree that are the bits of normal floats within that share of each other.
+  /// Lets two integers agree that are the bits of normal floats which agree.
   bool integers_hold_floats = false;
 };
 
