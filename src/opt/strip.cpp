@@ -38,6 +38,12 @@ void remove_notes(Value value, bool (*goes)(Value note)) {
 
 void strip_names(Value value) { value.is_decorated() ? remove_notes(value, is_name) : value.set_notes({}); }
 
+// Only an invalid module computes with a non-semantic result, but even then the user must keep its types.
+Value stand_in_for(Inst inst) {
+  Shader& shader = inst.shader();
+  return inst.type() && !inst.type().is_void() ? Value(shader.undef(inst.type())) : Value(shader.u32(0));
+}
+
 class Stripper {
  public:
   struct Choice {
@@ -82,7 +88,7 @@ class Stripper {
 
   void visit(Inst inst) {
     // Only another non-semantic instruction can name its result, and any value will do for that.
-    if (goes(instruction_set(inst))) return inst.replace_with(shader_.u32(0));
+    if (goes(instruction_set(inst))) return inst.replace_with(stand_in_for(inst));
     if (inst.is_interned() && choice_.debug) return inst.erase();  // it is listed only for its name
     for (const Value arg : inst.args())
       if (arg.is(Op::String)) is_string_used_[arg] = true;

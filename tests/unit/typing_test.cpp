@@ -1,4 +1,5 @@
 // Ill-typed operations that a lowering would take apart. Each kind was found by fuzzing.
+#include "nacre/pipeline.hpp"
 #include "nacre/text.hpp"
 #include "unit/assembly.hpp"
 
@@ -49,6 +50,18 @@ TEST(Typing, AStringIsNoValue) {
   const Module words =
       Assembly{.body = "%r = OpBitcast %uint %text  OpReturnValue %r", .debug = "%text = OpString \"a\""}.words();
   EXPECT_THAT(reader_outcome(words), HasSubstr("an operand is a string or an import"));
+}
+
+TEST(Typing, AStrippedResultLeavesItsUserWellTyped) {
+  const Assembly module{.body = R"(%x = OpExtInst %float %set 26 %a
+                                   %y = OpFAdd %float %x %x
+                                   %r = OpBitcast %uint %y
+                                   OpReturnValue %r)",
+                        .features = R"(OpExtension "SPV_KHR_non_semantic_info"
+                                       %set = OpExtInstImport "NonSemantic.Other")",
+                        .globals = "%float = OpTypeFloat 32"};
+  Shader shader = read_spirv(module.words()).value();
+  EXPECT_TRUE(Pipeline::parse("strip-nonsemantic").value().run(shader, {.check = true, .observers = {}}).value());
 }
 
 TEST(Typing, AFunctionIsNoArgument) {
