@@ -1,7 +1,27 @@
+#include "nacre/error.hpp"
 #include "nacre/pointer.hpp"
 #include "nacre/rewrite.hpp"
 
 namespace nacre {
+namespace {
+
+Value convert_by_parts(Builder& builder, Value value, Type type, std::uint64_t& parts_left) {
+  const Shader& shader = builder.shader();
+  if (value.type() == type) return value;
+  if (value.is(Op::ConstantNull, Op::Undef)) return shader.intern(value.op(), type, {});
+  const bool is_literal = value.is(Op::ConstantComposite, Op::SpecConstantComposite);
+  if (!is_literal && shader.spirv_version() >= 0x10400) return builder.emit(Op::CopyLogical, type, {value});
+  if (type.length() > parts_left)
+    throw Error("a value of more than 262144 parts cannot change its layout before SPIR-V 1.4");
+  parts_left -= type.length();
+  std::vector<Value> parts;
+  for (std::uint32_t i = 0; i < type.length(); ++i)
+    parts.push_back(convert_by_parts(builder, builder.part(value, i), type.element(i), parts_left));
+  if (value.is(Op::ConstantComposite)) return shader.composite(type, parts);
+  return builder.emit(builder.cursor().region == shader.globals() ? value.op() : Op::CompositeConstruct, type, parts);
+}
+
+}  // namespace
 
 bool PlainTypes::has_layout(Type type) {
   if (!type.is_array() && !type.is_struct()) return false;
@@ -24,16 +44,8 @@ Type PlainTypes::of(Type type) {
 }
 
 Value PlainTypes::convert(Builder& builder, Value value, Type type) {
-  const Shader& shader = builder.shader();
-  if (value.type() == type) return value;
-  if (value.is(Op::ConstantNull, Op::Undef)) return shader.intern(value.op(), type, {});
-  const bool is_literal = value.is(Op::ConstantComposite, Op::SpecConstantComposite);
-  if (!is_literal && shader.spirv_version() >= 0x10400) return builder.emit(Op::CopyLogical, type, {value});
-  std::vector<Value> parts;
-  for (std::uint32_t i = 0; i < type.length(); ++i)
-    parts.push_back(convert(builder, builder.part(value, i), type.element(i)));
-  if (value.is(Op::ConstantComposite)) return shader.composite(type, parts);
-  return builder.emit(builder.cursor().region == shader.globals() ? value.op() : Op::CompositeConstruct, type, parts);
+  std::uint64_t parts_left = limits::type_members;
+  return convert_by_parts(builder, value, type, parts_left);
 }
 
 }  // namespace nacre

@@ -250,6 +250,17 @@ TEST(ImageView, FindsAndEditsOperandsWhereverTheyStand) {
             "%s: f32 = image_sample_dref_explicit_lod %t, %p, 0.5, Lod|ConstOffset|MinLod 1.0 vec2<i32>(0, 0) 2.0");
 }
 
+TEST(PlainTypes, RefuseToRebuildAHugeValue) {
+  Shader shader = parse(R"(fn @f(%p: ptr<StorageBuffer, array<u32, 2147483648 [ArrayStride 4]>>) {
+    %all: array<u32, 2147483648 [ArrayStride 4]> = load %p
+    return
+  })");
+  shader.set_spirv_version(0x10300);
+  const Inst all = named(shader, "all");
+  Builder b = Builder::replacing(all);
+  EXPECT_THROW(PlainTypes::convert(b, all, PlainTypes().of(all.type())), Error);
+}
+
 TEST(PointerView, JoinsChainsAndKeepsNonUniform) {
   Shader shader = parse(R"(fn @f(%p: ptr<Function, array<vec2<f32>, 4>>, %i: u32) {
     %row: ptr<Function, vec2<f32>> = access_chain %p, %i [NonUniform]
