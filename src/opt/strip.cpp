@@ -41,7 +41,7 @@ void strip_names(Value value) { value.is_decorated() ? remove_notes(value, is_na
 // Only an invalid module computes with a non-semantic result, but even then the user must keep its types.
 Value stand_in_for(Inst inst) {
   Shader& shader = inst.shader();
-  return inst.type() && !inst.type().is_void() ? Value(shader.undef(inst.type())) : Value(shader.u32(0));
+  return inst.type() && !inst.type().is_void() ? shader.undef(inst.type()) : shader.u32(0);
 }
 
 class Stripper {
