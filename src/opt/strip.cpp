@@ -38,7 +38,7 @@ void remove_notes(Value value, bool (*goes)(Value note)) {
 
 void strip_names(Value value) { value.is_decorated() ? remove_notes(value, is_name) : value.set_notes({}); }
 
-// Only an invalid module computes with a non-semantic result, but even then the user must keep its types.
+// Any value will do for a non-semantic user. An invalid module may have others, which must keep their types.
 Value stand_in_for(Inst inst) {
   Shader& shader = inst.shader();
   return inst.type() && !inst.type().is_void() ? shader.undef(inst.type()) : shader.u32(0);
@@ -87,7 +87,6 @@ class Stripper {
   }
 
   void visit(Inst inst) {
-    // Only another non-semantic instruction can name its result, and any value will do for that.
     if (goes(instruction_set(inst))) return inst.replace_with(stand_in_for(inst));
     if (inst.is_interned() && choice_.debug) return inst.erase();  // it is listed only for its name
     for (const Value arg : inst.args())
