@@ -116,6 +116,8 @@ std::uint32_t MemorySummary::open_extent(Value container) {
 
 void MemorySummary::visit(Region region) {
   const std::uint32_t extent = open_extent(region);
+  const std::uint32_t first_write = open_writes_.size();
+  const std::uint32_t earlier_target = std::exchange(outermost_target_, no_target);
   for (const Value phi : region.phis()) note_escapes(phi);
   for (Inst inst = region.first(); inst; inst = inst.next()) {
     if (inst.has(Trait::Speculatable) && !inst.type().holds_handle()) {
@@ -127,19 +129,33 @@ void MemorySummary::visit(Region region) {
     }
   }
   extents_[extent].end = accesses_.size();
-  if (const Inst last = region.last(); last.has(Trait::Exit))
-    ++extents_[entries_.get(construct_of(last.target())).extent].exits;
+  if (const Inst last = region.last(); last.has(Trait::Exit)) note_exit(last, extent, first_write);
+  outermost_target_ = std::min(outermost_target_, earlier_target);
+}
+
+// What is written only on the way out of a loop, as in "result = x; break", the next iteration never sees.
+void MemorySummary::note_exit(Inst exit, std::uint32_t region, std::uint32_t first_write) {
+  const std::uint32_t target = entries_.get(construct_of(exit.target())).extent;
+  ++extents_[target].exits;
+  const std::uint32_t loop = loops_[loop_].extent;
+  const bool breaks_loop = target == loop && exit.is(Op::Break);
+  if ((breaks_loop || target < loop) && outermost_target_ > region) {
+    parting_writes_.append(open_writes_.data() + first_write, open_writes_.size() - first_write);
+    open_writes_.truncate(first_write);
+  }
+  if (!breaks_loop) outermost_target_ = std::min(outermost_target_, target);
 }
 
 void MemorySummary::visit_construct(Inst construct) {
   const std::uint32_t extent = open_extent(construct);
   const std::uint32_t outer = loop_;
+  const std::uint32_t first_parting = parting_writes_.size();
   if (construct.is(Op::Loop)) {
     loop_ = extents_[extent].loop = loops_.size();
     loops_.push_back({.outer = outer, .extent = extent, .first_write = open_writes_.size(), .end_write = 0});
   }
   for (const Region region : construct.regions()) visit(region);
-  if (loop_ != outer) close_loop(loops_[std::exchange(loop_, outer)]);
+  if (loop_ != outer) close_loop(loops_[std::exchange(loop_, outer)], first_parting);
   extents_[extent].end = accesses_.size();
 }
 
@@ -149,15 +165,18 @@ void MemorySummary::note_write(CellIndex cell) {
 }
 
 // The loop around it gets each cell once too, so a deep nest is not searched again at every level.
-[[gnu::noinline]] void MemorySummary::close_loop(Loop& loop) {
+[[gnu::noinline]] void MemorySummary::close_loop(Loop& loop, std::uint32_t first_parting) {
   const std::uint32_t first_open = std::exchange(loop.first_write, loop_writes_.size());
   const std::uint32_t position = extents_[loop.extent].begin;
-  for (std::uint32_t i = first_open; i < open_writes_.size(); ++i)
-    if (std::exchange(cells_[open_writes_[i]].listed_for, position) != position)
-      loop_writes_.push_back(open_writes_[i]);
+  const auto list_once = [&](PodVector<CellIndex>& writes, std::uint32_t first) {
+    for (std::uint32_t i = first; i < writes.size(); ++i)
+      if (std::exchange(cells_[writes[i]].listed_for, position) != position) loop_writes_.push_back(writes[i]);
+    writes.truncate(first);
+  };
+  list_once(open_writes_, first_open);
   loop.end_write = loop_writes_.size();
-  open_writes_.truncate(first_open);
-  if (loop_ != 0) open_writes_.append(loop_writes_.data() + loop.first_write, loop.end_write - loop.first_write);
+  list_once(parting_writes_, first_parting);
+  if (loop_ != 0) open_writes_.append(loop_writes_.data() + loop.first_write, loop_writes_.size() - loop.first_write);
 }
 
 void MemorySummary::visit_instruction(Inst inst) {

@@ -81,10 +81,13 @@ class MemorySummary {
   Extent extent_of(Value container) const { return extents_[entries_.get(container).extent]; }
   /// For a block that is made during the sweep, around the contents of `region`.
   void share_extent(Inst block, Region region) { entries_[block].extent = entries_.get(region).extent; }
-  /// The cells that the loop stores to, each once. Whatever may write anywhere counts as a store to unknown_cell.
+  /// The cells that an iteration may store to before the next, each once. Whatever may write anywhere counts as a
+  /// store to unknown_cell.
   std::span<const CellIndex> writes_in(Inst loop) const;
 
  private:
+  static constexpr std::uint32_t no_target = 0xffffffff;
+
   struct Entry {
     std::uint32_t function;
     union {
@@ -108,7 +111,8 @@ class MemorySummary {
   void note_escapes(Inst user);
   std::uint32_t open_extent(Value container);
   void note_write(CellIndex cell);
-  void close_loop(Loop& loop);
+  void note_exit(Inst exit, std::uint32_t region, std::uint32_t first_write);
+  void close_loop(Loop& loop, std::uint32_t first_parting);
   void finish(Cell& local) const;
   void limit_phis();
 
@@ -121,8 +125,11 @@ class MemorySummary {
   PodVector<CellIndex> accesses_;  // by position: the cell written, or read_only_cell
   PodVector<CellIndex> loop_writes_;
   PodVector<CellIndex> open_writes_;  // those of the loops that are being visited
+  PodVector<CellIndex> parting_writes_;  // and those that only what follows the loop can see
   PodVector<Value> chain_;
   std::uint32_t loop_ = 0;
+  // The least extent that an exit in this region goes to, breaks from its innermost loop aside.
+  std::uint32_t outermost_target_ = no_target;
   std::uint32_t value_count_ = 0;
 };
 

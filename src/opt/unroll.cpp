@@ -25,7 +25,7 @@ constexpr Id most_nodes_for_hints = 3'000'000;
 // In instructions. The first is for the whole module, so that hints cannot multiply past it.
 constexpr std::uint64_t hinted_budget = 1'000'000;
 constexpr std::uint64_t array_loop_budget = 64;
-constexpr std::uint32_t most_unhinted_trips = 32;
+constexpr std::uint64_t most_unhinted_trips = 32;
 // What a loop costs in SPIR-V beyond its body's instructions: labels, branches and its merge.
 constexpr std::uint32_t loop_overhead = 5;
 
@@ -131,15 +131,23 @@ class Unroller {
       if (repeats) module_size_ += *repeats * size;
       return repeats;
     }
-    const std::optional<std::uint32_t> repeats = count_repeats(exits, most_unhinted_trips);
-    if (!repeats || shrinks(exits, *repeats)) return repeats;
-    const bool is_small = !exits.has_inner_loop && *repeats * size_of(exits.loop) <= array_loop_budget;
-    return is_small && !options_.only_to_shrink && frees_array(exits, loops) ? repeats : std::nullopt;
+    // Counting runs the loop, so it goes no further than could pay.
+    const std::optional<std::uint64_t> shrinking = most_repeats_that_shrink(exits);
+    if (!shrinking) return std::nullopt;
+    const bool may_free_array = !options_.only_to_shrink && shader_.may_have(Op::Variable);
+    const std::uint64_t most = std::max(*shrinking, may_free_array ? most_repeats_for_array(exits) : 0);
+    const std::optional<std::uint32_t> repeats = count_repeats(exits, most);
+    return repeats && (*repeats <= *shrinking || frees_array(exits, loops)) ? repeats : std::nullopt;
   }
 
-  // What is known in each copy folds away, with the tests and the jumps.
-  static bool shrinks(const LoopExits& exits, std::uint32_t repeats) {
+  static std::uint64_t most_repeats_for_array(const LoopExits& exits) {
+    return exits.has_inner_loop ? 0 : std::min(most_unhinted_trips, array_loop_budget / size_of(exits.loop));
+  }
+
+  // What is known in each copy folds away, with the tests and the jumps. Nothing, if nothing is known.
+  static std::optional<std::uint64_t> most_repeats_that_shrink(const LoopExits& exits) {
     LoopSimulator simulator(exits.loop, exits.repeats, exits.continues);
+    if (!simulator.knows_anything()) return std::nullopt;
     std::uint64_t folded = loop_overhead + exits.loop.first_region().phi_count();
     std::uint64_t most_folded = folded;
     for (const Region region : exits.loop.regions())
@@ -157,7 +165,8 @@ class Unroller {
         }
       }
     }
-    return kept * repeats + before_test.value_or(kept) <= kept + folded;
+    if (kept == 0) return most_unhinted_trips;
+    return std::min(most_unhinted_trips, (kept + folded - before_test.value_or(kept)) / kept);
   }
 
   // Calls `visit` with each local array that `inst` indexes dynamically, and that index.
@@ -188,8 +197,7 @@ class Unroller {
     SparseTable<bool> is_counted;
     for (const LoopExits& exits : loops) {
       if (exits.has_inner_loop || !exits.loop.is(Op::Loop) || has_hint(exits.loop, LoopControl::DontUnroll)) continue;
-      if (!count_repeats(exits, std::min<std::uint64_t>(most_unhinted_trips, array_loop_budget / size_of(exits.loop))))
-        continue;
+      if (!count_repeats(exits, most_repeats_for_array(exits))) continue;
       LoopSimulator simulator(exits.loop, exits.repeats, exits.continues);
       simulator.advance();
       for (const Region region : exits.loop.regions()) {
