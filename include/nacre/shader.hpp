@@ -92,16 +92,17 @@ class Shader {
 
   Value literal(std::uint32_t word) const {
     return word < detail::shared_literals ? Value(detail::shared_node(detail::first_literal + word))
-                                          : intern_literal(word);
+                                          : intern_scalar(Op::Literal, {}, word);
   }
   template <class Enum>
   requires std::is_enum_v<Enum> Value literal(Enum enumerant)
   const { return literal(static_cast<std::uint32_t>(enumerant)); }
   /// A string operand.
   Value text(std::string_view characters) const;
-  /// Any type but a struct, any constant but a scalar, a Line or a Location. `notes` may hold a
-  /// type's stride, and its name, which is not part of its identity.
-  Value intern(Op op, Type type, Values args, Value notes = {}) const;
+  /// Any type but a struct, any constant but a scalar, a Line or a Location.
+  Value intern(Op op, Type type, Values args) const;
+  /// `notes` may hold a type's stride, and its name, which is not part of its identity.
+  Value intern(Op op, Type type, Values args, Value notes) const;
 
   Type void_type() const;
   Type bool_type() const;
@@ -137,12 +138,18 @@ class Shader {
   Inst make_at(Cursor cursor, Op op, Type type, Values args) const {
     if (has_trait(op, Trait::Construct, Trait::Type) || cursor.region.is_global()) [[unlikely]]
       return make_and_move(cursor, op, type, args);
+    return make_at(cursor, op, type, args.size(), [arg = args.begin()]() mutable { return *arg++; });
+  }
+  /// The same in a function, for what is no construct, with no list: `next_arg()` gives each operand in turn.
+  template <class NextArg>
+  [[gnu::always_inline]] Inst make_at(Cursor cursor, Op op, Type type, std::uint32_t count, NextArg next_arg) const {
     detail::Storage& storage = *storage_;
-    const Inst inst = with_args(storage.allocate(op, type.node_, args.size()), args);
-    detail::Storage::link(inst.node(), inst.node(), cursor.region.node(), cursor.following.node_);
+    detail::Node* node = storage.allocate(op, type.node_, count);
+    for (detail::Node **arg = node->args, **end = arg + count; arg != end; ++arg) *arg = next_arg().node_;
+    detail::Storage::link(*node, *node, cursor.region.node(), cursor.following.node_);
     ++storage.count_of(op);
     storage.count_edit(cursor.region.node_, has_trait(op, Trait::Terminator));
-    return inst;
+    return Value(node);
   }
   /// A Constant or SpecConstant with an identity of its own, in no section yet.
   Inst make_scalar(Op op, Type type, std::uint64_t bits) const;
@@ -157,7 +164,7 @@ class Shader {
   detail::AnalysisCache& analysis_cache() const;
 
  private:
-  Value intern_literal(std::uint32_t word) const;
+  Value intern_scalar(Op op, Type type, std::uint64_t bits) const;
   Value intern_node(Op op, Type type, Values args, std::uint64_t bits, Value notes) const;
   Inst make_construct_or_type(Op op, Type type, Values args) const;
   Inst make_and_move(Cursor cursor, Op op, Type type, Values args) const;

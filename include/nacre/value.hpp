@@ -45,7 +45,7 @@ class Value {
   Value() : node_(detail::no_node()) {}
   explicit Value(detail::Node* record) : node_(record) {}
 
-  explicit operator bool() const { return id() != 0; }
+  explicit operator bool() const { return node_ != detail::no_node(); }
   friend bool operator==(Value a, Value b) { return a.node_ == b.node_; }
   /// Rises in the order that values are made, and is the same in a copy of the shader.
   Id id() const { return node().id; }
@@ -99,7 +99,8 @@ class Value {
   bool has(Mark mark) const { return (marks() & mark) != Mark::None; }
   /// Names and decorations. Each is a SPIR-V annotation without its target operand.
   Chain<Value> notes() const;
-  Value first_note() const { return node().notes != 0 ? view(node().notes) : Value(); }
+  bool has_notes() const { return node().notes != 0; }
+  Value first_note() const { return has_notes() ? view(node().notes) : Value(); }
   /// Whether there is a decoration, marks aside.
   bool is_decorated() const { return (node().flags & detail::Decorated) != 0; }
   std::string_view name() const;
@@ -318,27 +319,28 @@ class Type : public Value {
 
   /// The scalar that a vector or matrix is made of. Any other type gives itself.
   Type scalar() const {
-    const Type column = is_matrix() ? Type(arg(0)) : *this;
-    return column.is_vector() ? Type(column.arg(0)) : column;
+    const Type column = is_matrix() ? inner() : *this;
+    return column.is_vector() ? column.inner() : column;
   }
   /// The size of a vector, or 1.
-  std::uint32_t lanes() const { return is_vector() ? literal(1) : 1; }
+  std::uint32_t lanes() const { return is_vector() ? number(1) : 1; }
   /// The bits in scalar(): 1 for a boolean, 0 if it is no scalar.
   std::uint32_t width() const {
     const Type base = scalar();
-    return base.is(Op::TypeInt, Op::TypeFloat) ? base.literal(0) : base.is_bool() ? 1 : 0;
+    return base.is(Op::TypeInt, Op::TypeFloat) ? base.number(0) : base.is_bool() ? 1 : 0;
   }
-  bool is_signed() const { return scalar().is_int() && scalar().literal(1) != 0; }
+  bool is_signed() const { return scalar().is_int() && scalar().number(1) != 0; }
 
   /// How many members, elements, columns or lanes there are: 0 if that is not known before the
   /// shader runs, or if this is no composite.
   std::uint32_t length() const {
-    if (is(Op::TypeVector, Op::TypeMatrix)) return literal(1);
+    if (is(Op::TypeVector, Op::TypeMatrix)) return number(1);
     if (!is(Op::TypeArray)) return is_struct() ? arg_count() : 0;
     return arg(1).is(Op::Constant) && arg(1).bits() >> 32U == 0 ? static_cast<std::uint32_t>(arg(1).bits()) : 0;
   }
   /// The type of member, element, column or lane `index`, or no type.
   Type element(std::uint64_t index = 0) const {
+    if (is(Op::TypeVector, Op::TypeMatrix)) return inner();
     if (is_struct()) return Type(index < arg_count() ? arg(static_cast<std::uint32_t>(index)) : Value());
     // Every type whose parts are alike names their type first. Images do so too, but have no parts.
     const bool has_parts =
@@ -365,6 +367,11 @@ class Type : public Value {
   bool holds_narrow() const { return (node().extra & detail::HoldsNarrow) != 0; }
   /// Whether a member, at any depth, is Volatile or Coherent.
   bool holds_volatile() const { return (node().extra & detail::HoldsVolatile) != 0; }
+
+ private:
+  // The operands that a scalar, vector or matrix type is sure to have. They are interned, so never replaced.
+  Type inner() const { return Type(Value(node().args[0])); }
+  std::uint32_t number(std::uint32_t index) const { return static_cast<std::uint32_t>(node().args[index]->bits); }
 };
 
 /// A list of instructions that ends with a terminator. A value is in scope from its definition to

@@ -8,6 +8,13 @@ namespace nacre {
 
 Inst Cloner::clone(Inst original, Cursor cursor) {
   const Type type(is_foreign_ ? lookup(original.type()) : original.type());
+  if (!original.has(Trait::Construct) && !original.is_global() && !is_foreign_) {
+    const Inst copy = target_.make_at(cursor, original.op(), type, original.arg_count(),
+                                      [&, next = 0U]() mutable { return lookup(original.arg(next++)); });
+    clone_attributes(original, copy);
+    map(original, copy);
+    return copy;
+  }
   const std::uint32_t first = args_.size();
   for (const Value arg : original.args()) args_.push_back(lookup(arg));
   const Values args(args_.data() + first, original.arg_count());
@@ -48,7 +55,7 @@ void Cloner::clone_phis(Value from, Value to) {
 void Cloner::clone_attributes(Value from, Value to) {
   if (from.marks() != Mark::None) to.set_marks(from.marks());
   if (from.location()) to.set_location(lookup(from.location()));
-  if (from.first_note()) to.set_notes(is_foreign_ ? import_notes(from.first_note()) : from.first_note());
+  if (from.has_notes()) to.set_notes(is_foreign_ ? import_notes(from.first_note()) : from.first_note());
 }
 
 Value Cloner::missing(Value /*original*/) {

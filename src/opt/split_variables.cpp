@@ -36,7 +36,9 @@ class Splitter {
   explicit Splitter(Shader& shader) : shader_(shader) { uses_.push_back({}); }
 
   void run(Function function) {
-    walk(function.body(), [&](Inst inst) { visit(inst); });
+    walk(function.body(), [&](Inst inst) {
+      if (may_matter(inst)) visit(inst);
+    });
     while (!pending_.empty()) {
       const Value variable = pending_.pop_back();
       if (can_split(variable)) split(variable);
@@ -49,12 +51,19 @@ class Splitter {
     std::uint32_t older;
   };
 
-  void visit(Inst inst) {
+  // Arithmetic takes no pointer, and is most of the code.
+  bool may_matter(Inst inst) const {
+    if (inst.is(Op::Variable, Op::CopyMemory)) return true;
+    if (pending_.empty() || (inst.has(Trait::Speculatable) && !inst.type().holds_handle())) return false;
+    for (const Value arg : inst.args())
+      if (is_watched_->get(arg)) return true;
+    return inst.is(Op::Loop, Op::Switch);
+  }
+
+  [[gnu::noinline]] void visit(Inst inst) {
     if (inst.is(Op::CopyMemory) && inst.arg_count() == 2) return expand_copy(inst);
     if (inst.is(Op::Variable) && is_aggregate(inst.type().pointee())) watch(inst);
-    // Arithmetic takes no pointer, and is most of the code.
-    if (pending_.empty() || (inst.has(Trait::Speculatable) && !inst.type().holds_handle())) return;
-    for_each_operand_holder(inst, [&](Value user) { note_uses(user); });
+    if (!pending_.empty()) for_each_operand_holder(inst, [&](Value user) { note_uses(user); });
   }
 
   void watch(Value variable) {

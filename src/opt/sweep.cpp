@@ -26,7 +26,7 @@ class Sweep final : Rewriter {
         options_(options),
         scopes_(shader),
         records_(shader),
-        values_(scopes_),
+        values_(shader, scopes_),
         memory_(shader, scopes_, {.values = options.promote_variables, .handles = options.promote_handles}),
         promoter_(memory_, scopes_, *this),
         forwarder_(shader, memory_, values_, *this),
@@ -77,20 +77,30 @@ class Sweep final : Rewriter {
     if (!type.scalar().is_float()) inst.set_marks(inst.marks() & Mark::RelaxedPrecision);
     if (type.width() != 32) inst.set_marks(inst.marks() & Mark::NoContraction);
     inst.set_location(model.location());
-    visit_instruction(inst);
+    visit_instructions(inst, model);
     return inst.current();
   }
 
-  void visit_instruction(Inst inst) {
+  // Stops at `end`, or at a construct or exit, and returns that.
+  [[gnu::noinline]] Inst visit_instructions(Inst inst, Inst end) {
     constexpr unsigned most_rewrites = 64;  // what is left is for the next sweep
-    Value result = simplify(inst);
-    for (unsigned i = 0; result == inst && i < most_rewrites; ++i) result = simplify(inst);
-    if (!result || try_replace(inst, result)) return;
-    inst.rewrite(Op::CopyObject, {result});
+    for (Inst next; inst != end && !inst.has(Trait::Construct, Trait::Exit); inst = next) {
+      next = inst.next();
+      Value result;
+      unsigned rewrites = 0;
+      do result = simplify(inst);
+      while (result == inst && rewrites++ < most_rewrites);
+      if (result && !try_replace(inst, result)) replace_by_copy(inst, result);
+    }
+    return inst;
+  }
+
+  [[gnu::noinline]] void replace_by_copy(Inst inst, Value value) {
+    inst.rewrite(Op::CopyObject, {value});
     if (const Value earlier = number(inst)) inst.replace_with(earlier);
   }
 
-  Value simplify(Inst inst) {
+  [[gnu::always_inline]] Value simplify(Inst inst) {
     if (!inst.has(Trait::Pure)) return visit_memory_or_effect(inst);
     if (moves_values(inst.op())) {
       if (inst.type().is(Op::TypePointer) && is_promoted_pointer(inst)) return {};
@@ -155,18 +165,12 @@ class Sweep final : Rewriter {
   void visit_from(Region region, Inst inst) {
     scopes_.open(region);
     end_run();
-    while (inst) {
-      Inst next = inst.next();
-      if (inst.has(Trait::Construct)) {
-        if (!visit_construct(inst)) break;
-        end_run();
-      } else if (inst.has(Trait::Exit)) {
-        record_edge(inst);
-      } else {
-        visit_instruction(inst);
-      }
-      inst = next;
+    while ((inst = visit_instructions(inst, {})).has(Trait::Construct)) {
+      const Inst next = inst.next();
+      inst = visit_construct(inst) ? next : Inst();
+      end_run();
     }
+    if (inst) record_edge(inst);
     scopes_.close(region);
   }
 

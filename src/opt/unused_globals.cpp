@@ -95,22 +95,31 @@ class GlobalRemover {
   }
 
   void mark(Value value) {
-    if (!value.is_global() || value.is(Op::Literal, Op::None)) return;
-    State& state = states_[value];
-    if (std::exchange(state.is_used, true)) return;
-    in_doubt_ -= state.is_in_doubt ? 1 : 0;
-    pending_.push_back(value);
+    if (!states_[value].is_used) mark_first(value);
   }
 
-  void mark_operands(Value user) {
+  [[gnu::noinline]] void mark_first(Value value) {
+    State& state = states_[value];
+    state.is_used = true;
+    in_doubt_ -= state.is_in_doubt ? 1 : 0;
+    if (value.is_global() && !value.is(Op::Literal, Op::None)) pending_.push_back(value);
+  }
+
+  // What is in a function counts as used once it is met, so nearly every operand takes one test.
+  [[gnu::always_inline]] void mark_operands(Value user) {
+    states_[user].is_used = true;
     mark(user.type());
+    if (user.is(Op::ExtInst, Op::ExtInstWithForwardRefsKHR) || user.is_decorated() || user.location()) return mark_with_care(user);
+    for (const Value arg : user.args()) mark(arg);
+  }
+
+  [[gnu::noinline]] void mark_with_care(Value user) {
     const bool is_weak = is_debug_info(user);
     for (const Value arg : user.args())
       if (!is_weak || !arg.is(Op::Function, Op::Variable, Op::UntypedVariableKHR)) mark(arg);
-    if (const Value location = user.location()) mark(location);
-    if (!user.is_decorated()) return;
-    for (Value note = user.first_note(); note; note = note.next())
-      if (note.is(Op::DecorateId, Op::MemberDecorateIdEXT)) mark_operands(note);
+    mark(user.location());
+    for (Value note = user.is_decorated() ? user.first_note() : Value(); note; note = note.next())
+      if (note.is(Op::DecorateId, Op::MemberDecorateIdEXT)) mark_with_care(note);
   }
 
   void visit_function(Function function) {

@@ -1,6 +1,5 @@
 #include "opt/value_table.hpp"
 
-#include <algorithm>
 #include <bit>
 
 #include "ir/notes.hpp"
@@ -17,15 +16,12 @@ std::uint32_t hash_access(Value pointer, std::uint32_t version) {
 
 std::uint32_t hash_instruction(Inst inst, std::uint32_t version) {
   if (inst.is(Op::Load)) return hash_access(inst.arg(0), version);
+  // Operands that commute have equal weights. Few pairs of squares have the same sum.
+  const std::uint64_t weight = inst.has(Trait::Commutative) ? 1 : Hasher::multiplier;
+  std::uint64_t sum = (std::uint64_t{inst.type().id()} << 36U | static_cast<std::uint64_t>(inst.op()) << 24U) + version;
+  for (const Value arg : inst.args()) sum = sum * weight + std::uint64_t{arg.id()} * arg.id();
   Hasher hasher;
-  hasher.add((std::uint64_t{inst.type().id()} << 32U | static_cast<std::uint64_t>(inst.op()) << 16U) + version);
-  if (inst.has(Trait::Commutative)) {
-    const Id a = inst.arg(0).id();
-    const Id b = inst.arg(1).id();
-    hasher.add(std::uint64_t{std::min(a, b)} << 32U | std::max(a, b));
-  } else {
-    hasher.add_each(inst.arg_count(), [&](std::uint32_t i) { return inst.arg(i).id(); });
-  }
+  hasher.add(sum);
   return hasher.finish();
 }
 
@@ -53,12 +49,11 @@ bool compute_the_same(Inst a, Inst b) {
 
 // The entry that matches, whether in scope or not, or else the empty one where it belongs.
 template <class Matches>
-ValueTable::Entry& ValueTable::probe(const Shader& shader, std::uint32_t hash, std::uint32_t version,
-                                     Matches&& matches) const {
+ValueTable::Entry& ValueTable::probe(std::uint32_t hash, std::uint32_t version, Matches&& matches) const {
   const std::uint32_t mask = entries_.size() - 1;
   for (std::uint32_t index = hash & mask;; index = (index + 1) & mask) {
     Entry& entry = entries_[index];
-    if (entry.inst == 0 || (entry.hash == hash && entry.version == version && matches(shader.at(entry.inst))))
+    if (entry.inst == 0 || (entry.hash == hash && entry.version == version && matches(shader_.at(entry.inst))))
       return entry;
   }
 }
@@ -70,13 +65,12 @@ void ValueTable::reset(std::uint32_t expected) {
 }
 
 Inst ValueTable::find_or_enter(Inst inst, std::uint32_t version) {
-  const Shader& shader = inst.shader();
-  if (used_ * 2 >= entries_.size()) make_room(shader);
+  if (used_ * 2 >= entries_.size()) make_room();
   const std::uint32_t hash = hash_instruction(inst, version);
-  Entry& entry = probe(shader, hash, version, [&](Inst earlier) { return are_equal(earlier, inst); });
+  Entry& entry = probe(hash, version, [&](Inst earlier) { return are_equal(earlier, inst); });
   if (entry.inst == 0) {
     ++used_;
-  } else if (const Inst earlier = shader.at(entry.inst); earlier != inst && scopes_.is_open(earlier.owner())) {
+  } else if (const Inst earlier = shader_.at(entry.inst); earlier != inst && scopes_.is_open(earlier.owner())) {
     return earlier;
   }
   entry = {hash, version, inst.id()};
@@ -85,22 +79,22 @@ Inst ValueTable::find_or_enter(Inst inst, std::uint32_t version) {
 
 Inst ValueTable::find_access(Value pointer, Type type, std::uint32_t version) const {
   const auto matches = [&](Inst access) { return holds(access, pointer, type) && scopes_.is_open(access.owner()); };
-  return pointer.shader().at(probe(pointer.shader(), hash_access(pointer, version), version, matches).inst);
+  return shader_.at(probe(hash_access(pointer, version), version, matches).inst);
 }
 
 void ValueTable::enter_store(Inst store, std::uint32_t version) {
-  if (used_ * 2 >= entries_.size()) make_room(store.shader());
+  if (used_ * 2 >= entries_.size()) make_room();
   const std::uint32_t hash = hash_access(store.arg(0), version);
-  probe(store.shader(), hash, version, [](Inst) { return false; }) = {hash, version, store.id()};
+  probe(hash, version, [](Inst) { return false; }) = {hash, version, store.id()};
   ++used_;
 }
 
-[[gnu::noinline]] void ValueTable::make_room(const Shader& shader) {
+[[gnu::noinline]] void ValueTable::make_room() {
   const PodVector<Entry> old = std::move(entries_);
   entries_ = {};
   entries_.extend_with_zeros(std::size_t{old.size()} * 2);
   for (const Entry& entry : old)
-    if (entry.inst != 0) probe(shader, entry.hash, entry.version, [](Inst) { return false; }) = entry;
+    if (entry.inst != 0) probe(entry.hash, entry.version, [](Inst) { return false; }) = entry;
 }
 
 }  // namespace nacre::opt

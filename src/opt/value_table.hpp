@@ -16,7 +16,7 @@ bool compute_the_same(Inst a, Inst b);
 
 class ValueTable {
  public:
-  explicit ValueTable(const OpenScopes& scopes) : scopes_(scopes) {}
+  ValueTable(const Shader& shader, const OpenScopes& scopes) : shader_(shader), scopes_(scopes) {}
 
   /// Forgets everything, and makes room for about `expected` entries.
   void reset(std::uint32_t expected);
@@ -35,9 +35,10 @@ class ValueTable {
   };
 
   template <class Matches>
-  Entry& probe(const Shader& shader, std::uint32_t hash, std::uint32_t version, Matches&& matches) const;
-  void make_room(const Shader& shader);
+  Entry& probe(std::uint32_t hash, std::uint32_t version, Matches&& matches) const;
+  void make_room();
 
+  const Shader& shader_;
   const OpenScopes& scopes_;
   PodVector<Entry> entries_;
   std::uint32_t used_ = 0;

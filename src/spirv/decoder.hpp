@@ -116,16 +116,23 @@ class Decoder {
   /// gives the value for an id.
   template <class Resolve>
   [[gnu::always_inline]] void decode_operands(Words inst, Op op, const std::uint32_t* at, Resolve resolve) {
-    const grammar::OpShape& shape = grammar::shape_of(op);
     const auto count = static_cast<std::uint32_t>(inst.end() - at);
     args.clear();
-    if (count > shape.plain_operands || count < shape.required) [[unlikely]]
+    if (!are_plain(op, count)) [[unlikely]]
       return walk_operands(inst, op, at, resolve);
-    Value* arg = args.extend(count);
-    std::int32_t ids =
-        static_cast<std::int8_t>(shape.id_mask);  // NOLINT(*-signed-char-*,cert-str34-c): the top bit repeats
-    for (const std::uint32_t* end = at + count; at != end; ++at, ids >>= 1)
-      *arg++ = (ids & 1) != 0 ? resolve(inst, *at) : shader.literal(*at);
+    auto next = plain_operands(inst, op, at, resolve);
+    for (Value *arg = args.extend(count), *end = arg + count; arg != end; ++arg) *arg = next();
+  }
+  /// The same, into a new instruction at the end of `region`.
+  template <class Resolve>
+  [[gnu::always_inline]] Inst decode_into(Region region, Words inst, Op op, Type type, const std::uint32_t* at,
+                                          Resolve resolve) {
+    const auto count = static_cast<std::uint32_t>(inst.end() - at);
+    if (are_plain(op, count)) [[likely]]
+      return shader.make_at({region, {}}, op, type, count, plain_operands(inst, op, at, resolve));
+    args.clear();
+    walk_operands(inst, op, at, resolve);
+    return shader.make_at({region, {}}, op, type, args);
   }
 
   /// The Line for an OpLine, or no value for OpNoLine.
@@ -138,6 +145,19 @@ class Decoder {
     std::uint32_t group_member;  // for OpGroupMemberDecorate: one more than the member
   };
 
+  // Whether each operand is one word of a fixed kind, which needs no walk through the grammar.
+  static bool are_plain(Op op, std::uint32_t count) {
+    return count <= grammar::shape_of(op).plain_operands && count >= grammar::shape_of(op).required;
+  }
+  // A function that gives each of them in turn.
+  template <class Resolve>
+  auto plain_operands(Words inst, Op op, const std::uint32_t* at, Resolve resolve) {
+    // NOLINTNEXTLINE(*-signed-char-*,cert-str34-c): the top bit repeats
+    const std::int32_t id_mask = static_cast<std::int8_t>(grammar::shape_of(op).id_mask);
+    return [=, this, ids = id_mask]() mutable {
+      return (std::exchange(ids, ids >> 1) & 1) != 0 ? resolve(inst, *at++) : shader.literal(*at++);
+    };
+  }
   template <class Resolve>
   [[gnu::noinline]] void walk_operands(Words inst, Op op, const std::uint32_t* at, Resolve resolve) {
     grammar::OperandWalk walk(op);

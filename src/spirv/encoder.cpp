@@ -44,7 +44,8 @@ void put_number(WordList& out, Value scalar) {
   if (type.width() > 32) out.push_back(static_cast<std::uint32_t>(bits >> 32U));
 }
 
-Encoder::Encoder(const Shader& shader) : shader_(shader), ids_(shader) {
+Encoder::Encoder(const Shader& shader) : shader_(shader), words_(shader) {
+  for (std::uint32_t word = 0; word < detail::shared_literals; ++word) set_id(shader.literal(word), word);
   // Enough for most modules, which spares growing each list from nothing.
   constexpr std::size_t least_words = 256;
   for (WordList* list : {&names_, &decorations_, &globals_}) list->reserve(least_words);
@@ -73,8 +74,10 @@ void Encoder::write_declarations() {
 }
 
 std::uint32_t Encoder::first_id_of(Value value) {
+  if (value.is(Op::Literal)) return static_cast<std::uint32_t>(value.bits());
   if (!value.has(Trait::Result)) fail_as_operand(value);
-  const std::uint32_t id = ids_[value] = new_id();
+  const std::uint32_t id = new_id();
+  set_id(value, id);
   if (value.is_interned()) write_interned(value);
   return id;
 }
@@ -89,19 +92,25 @@ void Encoder::write_interned(Value value) {
 // Nothing that an operand needs may be written to `out` meanwhile.
 [[gnu::always_inline]] inline void Encoder::put_instruction(WordList& out, Op op,
                                                             std::initializer_list<std::uint32_t> opening, Value user) {
-  const std::uint32_t start = out.size();
-  std::uint32_t* word = out.extend(1 + opening.size() + user.arg_count());
-  *word++ = grammar::shape_of(op).opcode;
+  const auto count = static_cast<std::uint32_t>(1 + opening.size() + user.arg_count());
+  if (count > max_instruction_words) fail_too_long(grammar::shape_of(op).opcode, count);
+  std::uint32_t* word = out.extend(count);
+  *word++ = first_word(grammar::shape_of(op).opcode, count);
   for (const std::uint32_t known : opening) *word++ = known;
   for (const Value arg : user.args()) {
-    if (!arg.has(Trait::Result) && !arg.is(Op::Literal)) [[unlikely]] {
-      const auto done = static_cast<std::uint32_t>(word - out.data());
-      out.truncate(done);
-      put_operands(out, user, done - start - 1 - static_cast<std::uint32_t>(opening.size()));
-      break;
-    }
-    *word++ = arg.is(Op::Literal) ? static_cast<std::uint32_t>(arg.bits()) : id_of(arg);
+    const std::uint32_t known = words_.get(arg);
+    if (known == 0 && arg.is(Op::Text)) [[unlikely]]
+      return finish_with_text(out, count, static_cast<std::uint32_t>(out.end() - word), user);
+    *word++ = known != 0 ? ~known : first_id_of(arg);
   }
+}
+
+// The last instruction was given `count` words, one for each operand, and `left` are still to be filled.
+void Encoder::finish_with_text(WordList& out, std::uint32_t count, std::uint32_t left, Value user) {
+  const std::uint32_t start = out.size() - count;
+  out.truncate(out.size() - left);
+  put_operands(out, user, user.arg_count() - left);
+  out[start] = opcode_of(out[start]);
   end_instruction(out, start);
 }
 
@@ -109,7 +118,7 @@ void Encoder::write_global(Value value) {
   // What it refers to may be written by the asking, and must not land in the middle of it.
   const std::uint32_t type = value.type() ? id_of(value.type()) : 0;
   for (const Value arg : value.args())
-    if (arg.has(Trait::Result)) id_of(arg);
+    if (words_.get(arg) == 0 && arg.has(Trait::Result)) first_id_of(arg);
   annotate(value);
   if (!value.has(Trait::Type) && !value.is_interned() && (global_line_ || value.location()))
     update_line(globals_, global_line_, location_parts(value.location()).line);
@@ -143,7 +152,7 @@ void Encoder::put_operands(WordList& out, Value user, std::uint32_t first) {
     if (arg.is(Op::Text)) {
       put_string(out, arg.text());
     } else {
-      out.push_back(arg.is(Op::Literal) ? static_cast<std::uint32_t>(arg.bits()) : id_of(arg));
+      out.push_back(id_of(arg));
     }
   }
 }
@@ -153,9 +162,9 @@ void Encoder::write_instruction(WordList& out, Inst inst) {
   if (inst.has(Trait::Glsl) || !inst.type()) [[unlikely]]
     return write_rare_instruction(out, inst);
   const std::uint32_t type = id_of(inst.type());
-  std::uint32_t& id = ids_[inst];
-  if (id == 0) id = new_id();
-  put_instruction(out, inst.op(), {type, id}, inst);
+  std::uint32_t& known = words_[inst];
+  if (known == 0) known = ~new_id();
+  put_instruction(out, inst.op(), {type, ~known}, inst);
   annotate(inst);
 }
 

@@ -48,12 +48,13 @@ class Encoder {
   WordList code;
 
   std::uint32_t new_id() { return next_id_++; }
+  /// A literal gives its own word.
   std::uint32_t id_of(Value value) {
-    const std::uint32_t id = ids_.get(value);
-    return id != 0 ? id : first_id_of(value);
+    const std::uint32_t known = words_.get(value);
+    return known != 0 ? ~known : first_id_of(value);
   }
   /// Makes `value` another name for `id`, or gives it a new one.
-  void set_id(Value value, std::uint32_t id) { ids_[value] = id; }
+  void set_id(Value value, std::uint32_t id) { words_[value] = ~id; }
 
   /// Writes the header and the declarations.
   void write_declarations();
@@ -62,7 +63,7 @@ class Encoder {
   void put_operands(WordList& out, Value user, std::uint32_t first = 0);
   /// Writes the names and decorations of `value`.
   void annotate(Value value) {
-    if (value.first_note() || value.marks() != Mark::None) write_annotations(value);
+    if (value.has_notes() || value.marks() != Mark::None) write_annotations(value);
   }
   /// Writes OpLine or OpNoLine if `line` is not the one in force, which is `current`.
   void update_line(WordList& out, Value& current, Value line);
@@ -72,6 +73,7 @@ class Encoder {
  private:
   std::uint32_t first_id_of(Value value);
   void put_instruction(WordList& out, Op op, std::initializer_list<std::uint32_t> opening, Value user);
+  void finish_with_text(WordList& out, std::uint32_t count, std::uint32_t left, Value user);
   void write_rare_instruction(WordList& out, Inst inst);
   void write_interned(Value value);
   void write_global(Value value);
@@ -79,7 +81,7 @@ class Encoder {
   void write_annotations(Value value);
 
   const Shader& shader_;
-  SideTable<std::uint32_t> ids_;
+  SideTable<std::uint32_t> words_;  // the complement of each id and literal that has been met
   std::uint32_t next_id_ = 1;
   std::uint32_t glsl_set_ = 0;
   std::uint32_t imports_end_ = 0;

@@ -89,10 +89,9 @@ void FunctionReader::read_bodies() {
 [[gnu::always_inline]] inline void FunctionReader::read_operation(Words inst, Op op, std::uint32_t first_operand) {
   const bool is_typed = has_trait(op, Trait::Typed);
   const Type type = is_typed ? in_.type(inst, inst[1]) : Type();
-  in_.decode_operands(inst, op, inst.begin + first_operand, user());
+  const Inst added = in_.decode_into(region_, inst, op, type, inst.begin + first_operand, user());
   // Arrays that differed only by id are now one type, and a logical copy must change the type.
-  if (op == Op::CopyLogical && in_.args[0].type() == type) op = Op::CopyObject;
-  const Inst added = in_.shader.make_at({region_, {}}, op, type, in_.args);
+  if (op == Op::CopyLogical && added.arg(0).type() == type) added.rewrite(Op::CopyObject, {added.arg(0)});
   if (added.has(Trait::Result)) in_.define_annotated(inst, inst[is_typed ? 2 : 1], added, scopes_.current());
   if (location_) added.set_location(location_);
   if (const char* fault = find_type_fault(added)) in_.fail(inst, fault);

@@ -159,9 +159,10 @@ class ModuleReader {
 
   // A named type is listed among the globals, which is what keeps its name.
   Value intern_type(Words inst, Value notes) {
+    if (!notes) return shader_.intern(inst.op, {}, in_.args);
     if (notes.is_decorated() && is_plain_type(inst.op)) notes = only_name(notes);
     const Value type = shader_.intern(inst.op, {}, in_.args, notes);
-    if (!notes || type.owner()) return type;
+    if (type.owner()) return type;
     for (const Value note : Chain<Value>(notes)) {
       if (!note.is(Op::Name)) continue;
       type.set_notes(notes);

@@ -8,8 +8,10 @@ namespace nacre {
 /// A quick hash of a few words, for open-addressed tables.
 class Hasher {
  public:
+  static constexpr std::uint64_t multiplier = 0x9e3779b97f4a7c15ULL;
+
   void add(std::uint64_t word) {
-    state_ = (state_ ^ word) * 0x9e3779b97f4a7c15ULL;
+    state_ = (state_ ^ word) * multiplier;
     state_ ^= state_ >> 32U;
   }
   /// Adds many 32-bit words. It mixes them in pairs, since each mixing must wait for the one before.

@@ -153,6 +153,7 @@ struct PlainState {
 
   PodVector<Node*> nodes;  // by id
   PodVector<InternSlot> intern_table;
+  std::uint64_t intern_seed = 0;
   std::uint32_t interned_count = 0;
   std::uint32_t clock = 0;            // the number of edits so far
   std::uint32_t global_replaced = 0;  // when operands last changed in every function at once
@@ -198,8 +199,8 @@ struct Storage : PlainState {
   /// Links a run of nodes in front of `following`, or last if that is no node.
   static void link(Node& first, Node& last, Node& container, Node* following) {
     Node& links = *container.links();
-    Node* preceding = std::exchange(following->id != 0 ? following->prev : links.prev, &last);
-    (preceding->id != 0 ? preceding->next : links.next) = &first;
+    Node* preceding = std::exchange(following != no_node() ? following->prev : links.prev, &last);
+    (preceding != no_node() ? preceding->next : links.next) = &first;
     first.parent = &container;
     first.prev = preceding;
     last.next = following;
@@ -207,14 +208,14 @@ struct Storage : PlainState {
   /// The nodes keep their own links, so that a loop which holds one can go on.
   static void unlink(const Node& first, const Node& last, Node& container) {
     Node& links = *container.links();
-    (first.prev->id != 0 ? first.prev->next : links.next) = last.next;
-    (last.next->id != 0 ? last.next->prev : links.prev) = first.prev;
+    (first.prev != no_node() ? first.prev->next : links.next) = last.next;
+    (last.next != no_node() ? last.next->prev : links.prev) = first.prev;
   }
 
   /// Counts an edit to what `container` holds. Nodes that are in no container are not yet part of
   /// the shader, so edits to them do not count.
   void count_edit(Node* container, bool structural) {
-    if (container->id == 0) return;
+    if (container == no_node()) return;
     Node* times = container->links()->type;
     times->extra = ++clock;
     if (structural) times->notes = clock;
@@ -223,10 +224,12 @@ struct Storage : PlainState {
  private:
   Node* add_node(std::byte* place, Op op, Node* type, std::uint32_t count, std::byte* operands) {
     Node* none = no_node();
+    const Id id = nodes.size();
+    nodes.push_back(reinterpret_cast<Node*>(place));
     Node* node = new (place) Node{.op = op,
                                   .marks = 0,
                                   .flags = 0,
-                                  .id = nodes.size(),
+                                  .id = id,
                                   .traits = op_traits[static_cast<unsigned>(op)],
                                   .count = count,
                                   .type = type,
@@ -237,7 +240,6 @@ struct Storage : PlainState {
                                   .extra = 0,
                                   .notes = 0};
     if (count != 0) node->args = reinterpret_cast<Node**>(operands);
-    nodes.push_back(node);
     return node;
   }
 };
