@@ -123,18 +123,6 @@ bool suits_whole(const Signature& operation) {
 
 }  // namespace
 
-Shape Shape::of(Type type) {
-  Shape shape = {.rows = 1, .columns = 1};
-  if (type.is_matrix()) shape.columns = std::exchange(type, Type(type.arg(0))).literal<std::uint16_t>(1);
-  if (type.is_vector()) shape.rows = std::exchange(type, Type(type.arg(0))).literal<std::uint16_t>(1);
-  if (!type.is_scalar()) return {};
-  shape.scalar = type.is_float() ? Scalar::Float : type.is_int() ? Scalar::Int : Scalar::Bool;
-  shape.width = type.is_bool() ? 1 : type.literal<std::uint8_t>(0);
-  if (type.is_float())
-    shape.is_ieee_or_integer = type.arg_count() == 1 && (shape.width == 16 || shape.width == 32 || shape.width == 64);
-  return shape;
-}
-
 bool Signature::assign(Op operation, Type type, Values operands) {
   // An integer dot product may end with a literal, which says only that its scalars are packed.
   const std::uint32_t count = grammar::shape_of(operation).required;

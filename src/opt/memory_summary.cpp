@@ -120,8 +120,10 @@ void MemorySummary::visit(Region region) {
   const std::uint32_t earlier_target = std::exchange(outermost_target_, no_target);
   for (const Value phi : region.phis()) note_escapes(phi);
   for (Inst inst = region.first(); inst; inst = inst.next()) {
-    if (inst.has(Trait::Speculatable) && !inst.type().holds_handle()) {
+    if ((inst.has(Trait::Speculatable) && !inst.type().holds_handle()) || is_access_chain(inst)) {
       ++value_count_;
+    } else if (inst.is(Op::Load, Op::Store)) {
+      note_access(inst);
     } else if (inst.has(Trait::Construct)) {
       visit_construct(inst);
     } else {
@@ -181,18 +183,12 @@ void MemorySummary::note_write(CellIndex cell) {
 
 void MemorySummary::visit_instruction(Inst inst) {
   switch (inst.op()) {
-    case Op::Load: return note_access(inst);
-    case Op::Store:
-      if (inst.arg(1).type().is_pointer()) note_escapes(inst);
-      return note_access(inst);
     case Op::Variable: {
       Cell& cell = cells_[place_of(inst).cell];
       if (inst.arg_count() > 1) cell.home = inst.parent().id();
       if (inst.arg_count() > 1) cell.live_from = cell.last_access = accesses_.size();
       return accesses_.push_back(read_only_cell);
     }
-    case Op::AccessChain:
-    case Op::InBoundsAccessChain:
     case Op::CopyObject: ++value_count_; return;
     default:
       if (is_debug_info(inst)) return;
@@ -202,9 +198,10 @@ void MemorySummary::visit_instruction(Inst inst) {
 }
 
 void MemorySummary::note_access(Inst access) {
+  const bool is_store = access.is(Op::Store);
+  if (is_store && access.arg(1).type().is_pointer()) note_escapes(access);
   const Value pointer = access.arg(0);
   const Place place = place_of(pointer);
-  const bool is_store = access.is(Op::Store);
   const std::uint32_t position = accesses_.size();
   note_write(is_store ? CellIndex{place.cell} : read_only_cell);
   Cell& cell = cells_[place.cell];

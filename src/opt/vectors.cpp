@@ -2,6 +2,7 @@
 // the vector straight from there. One instruction replaces one, and those in between may then die.
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "opt/composites.hpp"
 
@@ -23,13 +24,13 @@ struct Lane {
   bool is(Value whole, std::uint32_t lane) const { return is_undefined() || (vector == whole && index == lane); }
 };
 
-Lane from_scalar(Value scalar) {
+inline Lane from_scalar(Value scalar) {
   const bool is_extracted =
       scalar.is(Op::CompositeExtract) && scalar.arg(0).type().is_vector() && !scalar.has(Mark::NonUniform);
   return is_extracted ? Lane{scalar, scalar.arg(0), scalar.literal(1)} : Lane{scalar, {}, 0};
 }
 
-bool is_builder(Value vector) {
+inline bool is_builder(Value vector) {
   if (!vector.type().is_vector()) return false;
   if (vector.is(Op::VectorShuffle)) return vector.arg(0).type().is_vector() && vector.arg(1).type().is_vector();
   return vector.is(Op::CompositeInsert, Op::CompositeConstruct);
@@ -53,7 +54,7 @@ Lane trace(Value vector, std::uint32_t index, unsigned steps) {
     }
     if (!vector.type().is_vector()) return from_scalar(vector);
   }
-  if (const Value part = constant_part(vector, index)) return {part, {}, 0};
+  if (const Value part = vector.is_global() ? constant_part(vector, index) : Value()) return {part, {}, 0};
   return {{}, vector, index};
 }
 
@@ -85,25 +86,26 @@ bool is_plain_swizzle(Inst shuffle) {
 class VectorBuilder {
  public:
   VectorBuilder(Inst inst, unsigned steps) : inst_(inst), shader_(inst.shader()), count_(inst.type().lanes()) {
-    for (std::uint32_t i = 0; i < count_; ++i) lanes_[i] = trace(inst, i, steps);
+    const bool has_scalar_parts = inst.is(Op::CompositeConstruct) && inst.arg_count() == count_;
+    for (std::uint32_t i = 0; i < count_; ++i) {
+      lanes_[i] = has_scalar_parts ? from_scalar(inst.arg(i)) : trace(inst, i, steps);
+      undefined_ += lanes_[i].is_undefined() ? 1 : 0;
+      constants_ += lanes_[i].is_constant() ? 1 : 0;
+      from_vectors_ += lanes_[i].vector ? 1 : 0;
+    }
   }
 
   // The first form that fits, so that a second look finds the same. `inst_` if it has that form.
   Value build() const {
-    if (all([](const Lane& lane) { return lane.is_undefined(); })) return shader_.undef(inst_.type());
-    if (all([](const Lane& lane) { return lane.is_undefined() || lane.is_constant(); })) return constant_lanes();
-    for (std::uint32_t i = 0; i < count_; ++i)
+    if (undefined_ == count_) return shader_.undef(inst_.type());
+    if (undefined_ + constants_ == count_) return constant_lanes();
+    for (std::uint32_t i = 0; i < count_ && undefined_ + from_vectors_ == count_; ++i)
       if (lanes_[i].vector && differences_from(lanes_[i].vector) == 0) return lanes_[i].vector;
-    if (as_shuffle() || as_construct() || as_insert()) return inst_;
+    if ((undefined_ + constants_ + from_vectors_ == count_ && as_shuffle()) || as_construct() || as_insert()) return inst_;
     return {};
   }
 
  private:
-  template <class Test>
-  bool all(Test test) const {
-    return std::all_of(lanes_.begin(), lanes_.begin() + count_, test);
-  }
-
   std::uint32_t differences_from(Value whole) const {
     if (whole.type() != inst_.type()) return count_;
     std::uint32_t differences = 0;
@@ -120,12 +122,11 @@ class VectorBuilder {
 
   bool as_shuffle() const {
     std::array<Value, 2 + most_lanes> args;
-    bool has_constants = false;
+    const bool has_constants = constants_ != 0;
     for (std::uint32_t i = 0; i < count_; ++i) {
       const Lane& lane = lanes_[i];
-      has_constants |= lane.is_constant();
-      if (lane.is_undefined() || lane.is_constant()) continue;
-      if (!lane.vector || (args[1] && lane.vector != args[0] && lane.vector != args[1])) return false;
+      if (!lane.vector) continue;
+      if (args[1] && lane.vector != args[0] && lane.vector != args[1]) return false;
       args[!args[0] || args[0] == lane.vector ? 0 : 1] = lane.vector;
     }
     if (has_constants && (args[1] || is_whole_then_constants(args[0]))) return false;
@@ -133,16 +134,15 @@ class VectorBuilder {
     const std::uint32_t split = args[0].type().lanes();
     for (std::uint32_t i = 0; i < count_; ++i) {
       const Lane& lane = lanes_[i];
-      const std::uint32_t index = lane.is_constant()       ? split + i
-                                  : lane.is_undefined()    ? undefined_lane
-                                  : lane.vector == args[0] ? lane.index
-                                                           : split + lane.index;
-      args[2 + i] = shader_.literal(index);
+      if (lane.vector) args[2 + i] = shader_.literal(lane.vector == args[0] ? lane.index : split + lane.index);
+      if (lane.is_constant()) args[2 + i] = shader_.literal(split + i);
     }
     // An undefined lane repeats a defined one, since some consumers refuse undefined lanes.
-    const Value filler =
-        *std::find_if(args.begin() + 2, args.end(), [](Value lane) { return lane.bits() != undefined_lane; });
-    std::replace(args.begin() + 2, args.begin() + 2 + count_, shader_.literal(undefined_lane), filler);
+    if (undefined_ != 0) {
+      const auto lanes = std::span(args).subspan(2, count_);
+      const Value filler = *std::ranges::find_if(lanes, [](Value lane) { return static_cast<bool>(lane); });
+      std::ranges::replace(lanes, Value(), filler);
+    }
     inst_.rewrite(Op::VectorShuffle, {args.data(), 2 + count_});
     return true;
   }
@@ -168,9 +168,10 @@ class VectorBuilder {
   bool as_construct() const {
     std::array<Value, most_lanes> parts;
     std::uint32_t used = 0;
-    for (std::uint32_t i = 0; i < count_; i += run_at(i)) {
+    for (std::uint32_t i = 0, run = 0; i < count_; i += run) {
       const Lane& lane = lanes_[i];
-      parts[used] = run_at(i) > 1         ? lane.vector
+      run = run_at(i);
+      parts[used] = run > 1         ? lane.vector
                     : lane.is_undefined() ? shader_.undef(inst_.type().element())
                                           : lane.scalar;
       if (!parts[used++]) return false;
@@ -196,6 +197,10 @@ class VectorBuilder {
   const Shader& shader_;
   std::uint32_t count_;
   std::array<Lane, most_lanes> lanes_;
+  // How many lanes are of each kind.
+  std::uint32_t undefined_ = 0;
+  std::uint32_t constants_ = 0;
+  std::uint32_t from_vectors_ = 0;
 };
 
 }  // namespace

@@ -87,12 +87,13 @@ void FunctionReader::read_bodies() {
 }
 
 [[gnu::always_inline]] inline void FunctionReader::read_operation(Words inst, Op op, std::uint32_t first_operand) {
-  const bool is_typed = has_trait(op, Trait::Typed);
+  in_.require_words(inst, first_operand);
+  const bool is_typed = first_operand > 2;
   const Type type = is_typed ? in_.type(inst, inst[1]) : Type();
   const Inst added = in_.decode_into(region_, inst, op, type, inst.begin + first_operand, user());
   // Arrays that differed only by id are now one type, and a logical copy must change the type.
-  if (op == Op::CopyLogical && added.arg(0).type() == type) added.rewrite(Op::CopyObject, {added.arg(0)});
-  if (added.has(Trait::Result)) in_.define_annotated(inst, inst[is_typed ? 2 : 1], added, scopes_.current());
+  if (is_typed && op == Op::CopyLogical && added.arg(0).type() == type) added.rewrite(Op::CopyObject, {added.arg(0)});
+  if (first_operand > 1) in_.define_annotated(inst, inst[is_typed ? 2 : 1], added, scopes_.current());
   if (location_) added.set_location(location_);
   if (const char* fault = find_type_fault(added)) in_.fail(inst, fault);
 }
@@ -108,12 +109,11 @@ void FunctionReader::read_instructions(BlockIndex block) {
     at = inst.end();
     if (has_trait(inst.op, Trait::Internal, Trait::Header, Trait::Type, Trait::Constant) || inst.op == Op::ExtInst) {
       if (inst.begin != source.merge.begin) read_special(inst);
-      continue;
+    } else if (has_trait(inst.op, Trait::Typed)) {
+      read_operation(inst, inst.op, 3);
+    } else {
+      read_operation(inst, inst.op, has_trait(inst.op, Trait::Result) ? 2 : 1);
     }
-    const std::uint32_t first_operand =
-        1 + (has_trait(inst.op, Trait::Typed) ? 1 : 0) + (has_trait(inst.op, Trait::Result) ? 1 : 0);
-    in_.require_words(inst, first_operand);
-    read_operation(inst, inst.op, first_operand);
   }
 }
 

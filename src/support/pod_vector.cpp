@@ -74,13 +74,6 @@ inline void give(void* data, unsigned size) {
   shelf.blocks[shelf.count++] = data;
 }
 
-}  // namespace
-
-Block allocate_block(std::size_t least_bytes) {
-  if (least_bytes <= smallest_block) return take(0);
-  return least_bytes <= largest_block ? take(size_class(least_bytes)) : allocate_anew(least_bytes);
-}
-
 Block grow_block(Block old, std::size_t least_bytes) {
   const std::size_t bytes = std::max(least_bytes, old.bytes * 2);
   if (old.bytes > largest_block) return {checked(std::realloc(old.data, bytes)), bytes};
@@ -90,9 +83,31 @@ Block grow_block(Block old, std::size_t least_bytes) {
   return grown;
 }
 
-void free_block(Block block) {
-  if (block.bytes <= smallest_block) return give(block.data, 0);
+[[gnu::noinline]] ListMemory grow_any_list(ListMemory old, std::size_t count, std::size_t element_bytes) {
+  constexpr std::size_t most = 0x7fffffff;  // so that twice as many can be counted
+  if (count > most) throw std::bad_alloc();
+  const Block block = old.data == nullptr ? allocate_block(count * element_bytes)
+                                          : grow_block({old.data, old.capacity * element_bytes}, count * element_bytes);
+  return {block.data, block.bytes / element_bytes};
+}
+
+[[gnu::noinline]] void free_larger_block(Block block) {
   block.bytes <= largest_block ? give(block.data, size_class(block.bytes)) : std::free(block.data);
 }
+
+}  // namespace
+
+Block allocate_block(std::size_t least_bytes) {
+  return least_bytes <= largest_block ? take(size_class(std::max(least_bytes, smallest_block))) : allocate_anew(least_bytes);
+}
+
+// Most lists only ever ask for their first block, of the smallest size.
+ListMemory grow_list(ListMemory old, std::size_t count, std::uint32_t element_bytes) {
+  const std::uint32_t capacity = std::uint32_t{smallest_block} / element_bytes;
+  if (old.data != nullptr || count > capacity || cache.shelves[0].count == 0) return grow_any_list(old, count, element_bytes);
+  return {take(0).data, capacity};
+}
+
+void free_block(Block block) { block.bytes <= smallest_block ? give(block.data, 0) : free_larger_block(block); }
 
 }  // namespace nacre::detail

@@ -17,8 +17,14 @@ struct Block {
 /// Memory for a list. Each throws std::bad_alloc. A block may be handed back with any size that is
 /// more than half of its own.
 Block allocate_block(std::size_t least_bytes);
-Block grow_block(Block old, std::size_t least_bytes);
 void free_block(Block block);
+
+struct ListMemory {
+  void* data;
+  std::size_t capacity;
+};
+/// Room for at least `count` elements, with the contents of `old`, which it frees.
+ListMemory grow_list(ListMemory old, std::size_t count, std::uint32_t element_bytes);
 
 /// A vector of plain records. Unlike std::vector it hands out uninitialised room, and takes its
 /// memory from a small cache, since most shaders are so short that malloc would take a tenth of their time.
@@ -78,13 +84,10 @@ class PodVector {
   void clear() { size_ = 0; }
 
  private:
-  [[gnu::noinline]] void grow(std::size_t count) {
-    constexpr std::size_t most = 0x7fffffff;  // so that twice as many can be counted
-    if (count > most) throw std::bad_alloc();
-    const Block block = data_ == nullptr ? allocate_block(count * sizeof(T))
-                                         : grow_block({data_, capacity_ * sizeof(T)}, count * sizeof(T));
-    data_ = static_cast<T*>(block.data);
-    capacity_ = static_cast<std::uint32_t>(block.bytes / sizeof(T));
+  void grow(std::size_t count) {
+    const ListMemory grown = grow_list({data_, capacity_}, count, sizeof(T));
+    data_ = static_cast<T*>(grown.data);
+    capacity_ = static_cast<std::uint32_t>(grown.capacity);
   }
   void swap(PodVector& other) noexcept {
     std::swap(data_, other.data_);
