@@ -42,6 +42,8 @@ class Cloner {
   virtual Value missing(Value original);
 
  private:
+  Inst clone_head(Inst original, Type type, Cursor cursor);
+  void clone_regions(Inst original, Inst copy);
   Value import(Value original);
   Value import_notes(Value first);
 

@@ -12,7 +12,8 @@ namespace nacre {
 template <class T>
 class SideTable {
  public:
-  explicit SideTable(const Shader& shader) { records_.extend_with_zeros(shader.id_bound()); }
+  /// It takes no memory until a record is written.
+  explicit SideTable(const Shader& shader) : least_size_(shader.id_bound()) {}
 
   T& operator[](Value value) {
     if (value.id() >= records_.size()) [[unlikely]]
@@ -22,9 +23,12 @@ class SideTable {
   T get(Value value) const { return value.id() < records_.size() ? records_[value.id()] : T{}; }
 
  private:
-  [[gnu::noinline]] void grow(Id id) { records_.extend_with_zeros(id + 1 + id / 4 - records_.size()); }
+  [[gnu::noinline]] void grow(Id id) {
+    records_.extend_with_zeros((id < least_size_ ? least_size_ : id + 1 + id / 4) - records_.size());
+  }
 
   detail::PodVector<T> records_;
+  Id least_size_;
 };
 
 /// As SideTable, but its size follows the number of values it has been given. This suits results

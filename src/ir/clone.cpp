@@ -8,25 +8,29 @@ namespace nacre {
 
 Inst Cloner::clone(Inst original, Cursor cursor) {
   const Type type(is_foreign_ ? lookup(original.type()) : original.type());
-  if (!original.has(Trait::Construct) && !original.is_global() && !is_foreign_) {
-    const Inst copy = target_.make_at(cursor, original.op(), type, original.arg_count(),
-                                      [&, next = 0U]() mutable { return lookup(original.arg(next++)); });
-    clone_attributes(original, copy);
-    map(original, copy);
-    return copy;
-  }
-  const std::uint32_t first = args_.size();
-  for (const Value arg : original.args()) args_.push_back(lookup(arg));
-  const Values args(args_.data() + first, original.arg_count());
-  const bool is_scalar = original.is(Op::Constant, Op::SpecConstant);
-  const Inst copy = is_scalar ? target_.make_scalar(original.op(), type, original.bits())
-                              : target_.make_at(cursor, original.op(), type, args);
-  args_.truncate(first);
-  if (is_scalar) copy.move_to(cursor);
+  const Inst copy = original.has(Trait::Construct) || cursor.region.is_global()
+                        ? clone_head(original, type, cursor)
+                        : target_.make_at(cursor, original.op(), type, original.arg_count(),
+                                          [&, next = 0U]() mutable { return lookup(original.arg(next++)); });
   clone_attributes(original, copy);
   map(original, copy);
-  if (!original.has(Trait::Construct)) return copy;
+  if (original.has(Trait::Construct)) clone_regions(original, copy);
+  return copy;
+}
 
+// A declaration, or a construct without its regions.
+Inst Cloner::clone_head(Inst original, Type type, Cursor cursor) {
+  const std::uint32_t first = args_.size();
+  for (const Value arg : original.args()) args_.push_back(lookup(arg));
+  const Inst copy = original.is(Op::Constant, Op::SpecConstant)
+                        ? target_.make_scalar(original.op(), type, original.bits())
+                        : target_.make(original.op(), type, {args_.data() + first, original.arg_count()});
+  args_.truncate(first);
+  copy.move_to(cursor);
+  return copy;
+}
+
+void Cloner::clone_regions(Inst original, Inst copy) {
   // All targets come first, since an exit may jump to a later region.
   clone_phis(original, copy);
   for (const Region region : original.regions()) {
@@ -37,7 +41,6 @@ Inst Cloner::clone(Inst original, Cursor cursor) {
     clone_phis(region, twin);
   }
   for (const Region region : original.regions()) clone_contents(region, {Region(lookup(region)), {}});
-  return copy;
 }
 
 void Cloner::clone_contents(Region region, Cursor cursor) {

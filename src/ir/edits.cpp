@@ -28,14 +28,14 @@ void set_function(Node& container, const Node& model_links) {
   Node& links = *container.links();
   links.parent = model_links.parent;
   links.type = model_links.type;
-  for (Node* child = links.next; child->id != 0; child = child->next)
+  for (Node* child = links.next; child != detail::no_node(); child = child->next)
     if (is_container(*child)) set_function(*child, model_links);
 }
 
 [[gnu::noinline]] void move(Node& node, Node& container, Node* following) {
   Storage& storage = Storage::of(&node);
   const std::uint8_t global = container.flags & detail::Global;
-  if (node.parent->id != 0) {
+  if (node.parent != detail::no_node()) {
     if (following == &node || (node.parent == &container && node.next == following)) return;
     unlink(storage, node);
   } else if (node.op != Op::Region && global == 0) {
@@ -55,7 +55,7 @@ void erase_contents(Storage& storage, Node& container) {
   const Node& links = *container.links();
   for (std::uint32_t i = 0; i < links.count; ++i)
     if (links.args[i]->op == Op::Phi) links.args[i]->set_op(Op::Erased);
-  for (Node* child = links.next; child->id != 0; child = child->next) {
+  for (Node* child = links.next; child != detail::no_node(); child = child->next) {
     if (is_container(*child)) erase_contents(storage, *child);
     if (child->op != Op::Region) --storage.count_of(child->op);
     child->set_op(Op::Erased);

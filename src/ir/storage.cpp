@@ -2,6 +2,7 @@
 #include "nacre/detail/storage.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 #include "nacre/error.hpp"
@@ -33,6 +34,12 @@ constexpr SharedNodes make_shared_nodes() {
   }
   return made;
 }
+
+constexpr auto shared_addresses = [] {
+  std::array<Node*, shared_count> addresses = {};
+  for (Id id = 0; id < shared_count; ++id) addresses[id] = const_cast<Node*>(&shared.nodes[id]);
+  return addresses;
+}();
 
 std::size_t whole_pages(std::size_t bytes) {
   return (bytes + Arena::page_size - 1) / Arena::page_size * Arena::page_size;
@@ -101,8 +108,7 @@ void Arena::copy_from(const Arena& other, Node** nodes, Node** end) {
 
 [[gnu::flatten]] Storage::Storage() {
   nodes.reserve(512);
-  Node** first = nodes.extend(shared_count);
-  for (Id id = 0; id < shared_count; ++id) first[id] = shared_node(id);
+  nodes.append(shared_addresses.data(), shared_count);
   for (unsigned i = 0; i < section_count; ++i) allocate_container(Op::Region, no_node(), 0)->flags = Global;
 }
 

@@ -89,6 +89,8 @@ Type part_of(Type type, Inst chain) {
 
 class CopyRemover {
  public:
+  explicit CopyRemover(const Shader& shader) : index_(shader) {}
+
   void run(Function function) {
     copies_.clear();
     walk(function.body(), [&](Inst inst) { visit(inst); });
@@ -105,7 +107,7 @@ class CopyRemover {
   };
 
   Copy* copy_at(Value pointer) {
-    const std::uint32_t index = pointer.type().is(Op::TypePointer) && !pointer.is_global() ? index_.get(pointer) : 0;
+    const std::uint32_t index = index_.get(pointer);
     return index != 0 ? &copies_[index - 1] : nullptr;
   }
 
@@ -172,7 +174,7 @@ class CopyRemover {
   }
 
   std::vector<Copy> copies_;
-  SparseTable<std::uint32_t> index_;
+  SideTable<std::uint32_t> index_;
 };
 
 }  // namespace
@@ -181,7 +183,7 @@ class CopyRemover {
 bool propagate_array_copies(Shader& shader) {
   if (!shader.may_have(Op::Variable)) return false;
   return track_progress(shader, [&] {
-    opt::CopyRemover remover;
+    opt::CopyRemover remover(shader);
     for (const Function function : shader.functions()) remover.run(function);
   });
 }

@@ -62,8 +62,8 @@ class DeadCodeRemover {
   // A target's list holds its exits, and a variable's its stores.
   struct Record {
     Parts live;
-    std::uint32_t list;
-    bool is_passed;
+    std::uint32_t list : 31;
+    bool is_passed : 1;
   };
   struct Link {
     Inst inst;

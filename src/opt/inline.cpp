@@ -5,7 +5,6 @@
 // A function's last call takes its body, and only the others copy it. A function with several calls
 // has its own calls inlined first, so nothing is inlined twice.
 #include <algorithm>
-#include <optional>
 
 #include "nacre/builder.hpp"
 #include "nacre/clone.hpp"
@@ -128,11 +127,10 @@ class Inliner {
     const bool takes_body = --plans_[function].calls_left == 0 && !callee.is_pinned;
     Builder builder(Cursor::before(call));
     builder.location() = call.location();
-    if (!takes_body && !cloner_) cloner_.emplace(shader_);
     for (std::uint32_t i = 0; i < function.body().phi_count(); ++i) {
       const Value param = function.body().phi(i);
       const Value argument = keeping_mark(builder, param, call.arg(i + 1));
-      takes_body ? param.replace_with(argument) : cloner_->map(param, argument);
+      takes_body ? param.replace_with(argument) : cloner_.map(param, argument);
     }
 
     const Inst before = call.prev();
@@ -142,7 +140,7 @@ class Inliner {
       move_range(function.body().first(), {}, place);
       function.erase();
     } else {
-      cloner_->clone_contents(function.body(), place);
+      cloner_.clone_contents(function.body(), place);
     }
     const Value result = block ? break_instead_of_returning(block, call) : drop_return(call.prev());
     if (has_debug_info_) note_inlined(before ? before.next() : call.parent().first(), call);
@@ -170,7 +168,7 @@ class Inliner {
   bool has_debug_info_;
   bool forces_handles_;
   SparseTable<Plan> plans_;
-  std::optional<Cloner> cloner_;
+  Cloner cloner_{shader_};
   PodVector<Function> pending_;
 };
 

@@ -33,7 +33,7 @@ bool is_local_pointer(Value value) {
 
 class Splitter {
  public:
-  explicit Splitter(Shader& shader) : shader_(shader) { uses_.push_back({}); }
+  explicit Splitter(Shader& shader) : shader_(shader), is_watched_(shader) { uses_.push_back({}); }
 
   void run(Function function) {
     walk(function.body(), [&](Inst inst) {
@@ -56,7 +56,7 @@ class Splitter {
     if (inst.is(Op::Variable, Op::CopyMemory)) return true;
     if (pending_.empty() || (inst.has(Trait::Speculatable) && !inst.type().holds_handle())) return false;
     for (const Value arg : inst.args())
-      if (is_watched_->get(arg)) return true;
+      if (is_watched_.get(arg)) return true;
     return inst.is(Op::Loop, Op::Switch);
   }
 
@@ -67,8 +67,7 @@ class Splitter {
   }
 
   void watch(Value variable) {
-    if (!is_watched_) is_watched_.emplace(shader_);
-    (*is_watched_)[variable] = true;
+    is_watched_[variable] = true;
     pending_.push_back(variable);
   }
 
@@ -84,10 +83,10 @@ class Splitter {
 
   void note_uses(Inst user) {
     for (const Value arg : user.args()) {
-      if (!is_watched_->get(arg)) [[likely]]
+      if (!is_watched_.get(arg)) [[likely]]
         continue;
       add_use(arg, user);
-      if (is_access_chain(user) && is_aggregate(user.type().pointee())) (*is_watched_)[user] = true;
+      if (is_access_chain(user) && is_aggregate(user.type().pointee())) is_watched_[user] = true;
     }
   }
 
@@ -206,7 +205,7 @@ class Splitter {
   }
 
   Shader& shader_;
-  std::optional<SideTable<bool>> is_watched_;  // made at the first aggregate, as most shaders have none
+  SideTable<bool> is_watched_;
   SparseTable<std::uint32_t> newest_use_;
   PodVector<Use> uses_;
   PodVector<Value> pending_;

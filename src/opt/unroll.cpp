@@ -134,14 +134,15 @@ class Unroller {
     // Counting runs the loop, so it goes no further than could pay.
     const std::optional<std::uint64_t> shrinking = most_repeats_that_shrink(exits);
     if (!shrinking) return std::nullopt;
-    const bool may_free_array = !options_.only_to_shrink && shader_.may_have(Op::Variable);
+    const bool may_free_array = !options_.only_to_shrink && !exits.has_inner_loop && shader_.may_have(Op::Variable) &&
+                                indexes_array(exits.loop, [](Value) { return true; });
     const std::uint64_t most = std::max(*shrinking, may_free_array ? most_repeats_for_array(exits) : 0);
     const std::optional<std::uint32_t> repeats = count_repeats(exits, most);
     return repeats && (*repeats <= *shrinking || frees_array(exits, loops)) ? repeats : std::nullopt;
   }
 
   static std::uint64_t most_repeats_for_array(const LoopExits& exits) {
-    return exits.has_inner_loop ? 0 : std::min(most_unhinted_trips, array_loop_budget / size_of(exits.loop));
+    return std::min(most_unhinted_trips, array_loop_budget / size_of(exits.loop));
   }
 
   // What is known in each copy folds away, with the tests and the jumps. Nothing, if nothing is known.
@@ -182,14 +183,17 @@ class Unroller {
     }
   }
 
+  template <class Accepts>
+  static bool indexes_array(Inst loop, Accepts accepts) {
+    bool found = false;
+    for (const Region region : loop.regions())
+      walk(region, [&](Inst inst) { for_each_open_index(inst, [&](Value array, Value) { found |= accepts(array); }); });
+    return found;
+  }
+
   bool frees_array(const LoopExits& exits, const std::vector<LoopExits>& loops) {
     if (!blocked_arrays_) find_blocked_arrays(loops);
-    bool frees = false;
-    for (const Region region : exits.loop.regions())
-      walk(region, [&](Inst inst) {
-        for_each_open_index(inst, [&](Value array, Value) { frees |= !blocked_arrays_->get(array); });
-      });
-    return frees;
+    return indexes_array(exits.loop, [&](Value array) { return !blocked_arrays_->get(array); });
   }
 
   // An array stays in memory if any of its dynamic indices is not the counter of a small loop.
@@ -222,13 +226,12 @@ class Unroller {
         exits.repeats.size() == 1 && exits.repeats[0] == body.last() ? body.last() : gather_exits(body, body);
     const Inst first = body.first();
 
-    if (!cloner_) cloner_.emplace(shader_);
     std::vector<Value> values;
     for (const Value param : body.phis()) values.push_back(param.arg(0));
     for (std::uint32_t copy = 0; copy < repeats; ++copy) {
-      for (const Value param : body.phis()) cloner_->map(param, values[param.phi_index()]);
-      for (Inst inst = first; inst != repeat; inst = inst.next()) cloner_->clone(inst, Cursor::before(first));
-      for (std::uint32_t i = 0; i < values.size(); ++i) values[i] = cloner_->lookup(repeat.passed(i));
+      for (const Value param : body.phis()) cloner_.map(param, values[param.phi_index()]);
+      for (Inst inst = first; inst != repeat; inst = inst.next()) cloner_.clone(inst, Cursor::before(first));
+      for (std::uint32_t i = 0; i < values.size(); ++i) values[i] = cloner_.lookup(repeat.passed(i));
     }
     // The original is the last copy, which leaves before its end.
     for (std::uint32_t i = 0; i < values.size(); ++i) body.phi(i).replace_with(values[i]);
@@ -239,7 +242,7 @@ class Unroller {
 
   Shader& shader_;
   UnrollOptions options_;
-  std::optional<Cloner> cloner_;
+  Cloner cloner_{shader_};
   Function function_;
   std::uint64_t module_size_ = 0;
   std::optional<SparseTable<bool>> blocked_arrays_;

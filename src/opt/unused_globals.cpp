@@ -102,7 +102,10 @@ class GlobalRemover {
     State& state = states_[value];
     state.is_used = true;
     in_doubt_ -= state.is_in_doubt ? 1 : 0;
-    if (value.is_global() && !value.is(Op::Literal, Op::None)) pending_.push_back(value);
+    if (!value.is_global() || value.is(Op::Literal, Op::None)) return;
+    pending_.push_back(value);
+    // Most doubts are about a variable's block, and end here.
+    if (value.type().pointee().is_struct()) mark(value.type().pointee());
   }
 
   // What is in a function counts as used once it is met, so nearly every operand takes one test.

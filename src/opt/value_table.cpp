@@ -60,7 +60,7 @@ ValueTable::Entry& ValueTable::probe(std::uint32_t hash, std::uint32_t version, 
 
 void ValueTable::reset(std::uint32_t expected) {
   entries_.clear();
-  entries_.extend_with_zeros(std::bit_ceil(std::size_t{expected} * 3 + 16));
+  entries_.extend_with_zeros(std::bit_ceil(std::size_t{expected} * 2 + 16));
   used_ = 0;
 }
 

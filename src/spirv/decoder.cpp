@@ -35,6 +35,10 @@ void Decoder::fail_undefined(Words inst, std::uint32_t id) const {
   fail(inst, concat("id ", id, " is not defined before this use"));
 }
 
+void Decoder::fail_to_find_global(Words inst, std::uint32_t id) const {
+  fail(inst, concat("id ", id, " is not defined at module level: the module is truncated or damaged"));
+}
+
 void Decoder::fail_to_find_type(Words inst, std::uint32_t id) {
   value(inst, id);
   fail(inst, "a type is expected");
@@ -63,8 +67,7 @@ void Decoder::replace_placeholder(Words inst, std::uint32_t id, Value node) {
 
 void Decoder::check_placeholders() const {
   for (const ForwardUse& use : forward_uses_)
-    if (!use.placeholder.current().is_global())
-      fail(use.inst, concat("id ", use.id, " is not defined at module level: the module is truncated or damaged"));
+    if (!use.placeholder.current().is_global()) fail_to_find_global(use.inst, use.id);
 }
 
 std::string_view Decoder::read_string(Words inst, const std::uint32_t*& at) {

@@ -73,6 +73,13 @@ class Decoder {
       fail_undefined(inst, id);
     return found;
   }
+  /// As value(), for what must be outside functions.
+  Value global(Words inst, std::uint32_t id) {
+    const Value found = entry(inst, id).node;
+    if (!found || !found.is_global()) [[unlikely]]
+      fail_to_find_global(inst, id);
+    return found;
+  }
   /// As value(), but an id that is defined later gives a placeholder.
   Value value_or_placeholder(Words inst, std::uint32_t id);
   Type type(Words inst, std::uint32_t id) {
@@ -183,6 +190,7 @@ class Decoder {
   }
   [[noreturn]] void fail_to_split(Words inst) const;
   [[noreturn]] void fail_undefined(Words inst, std::uint32_t id) const;
+  [[noreturn]] void fail_to_find_global(Words inst, std::uint32_t id) const;
   Entry& sparse_entry(const std::uint32_t* at, std::uint32_t id);
   void replace_placeholder(Words inst, std::uint32_t id, Value node);
   [[noreturn]] void fail_to_find_type(Words inst, std::uint32_t id);

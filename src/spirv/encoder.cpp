@@ -45,7 +45,8 @@ void put_number(WordList& out, Value scalar) {
 }
 
 Encoder::Encoder(const Shader& shader) : shader_(shader), words_(shader) {
-  for (std::uint32_t word = 0; word < detail::shared_literals; ++word) set_id(shader.literal(word), word);
+  std::uint32_t* small_literals = &words_[shader.literal(0)];
+  for (std::uint32_t word = 0; word < detail::shared_literals; ++word) small_literals[word] = ~word;
   // Enough for most modules, which spares growing each list from nothing.
   constexpr std::size_t least_words = 256;
   for (WordList* list : {&names_, &decorations_, &globals_}) list->reserve(least_words);

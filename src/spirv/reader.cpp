@@ -52,6 +52,7 @@ class ModuleReader {
     const Words end{in_.end()};
     if (!shader_.section(Section::MemoryModel).first())
       in_.fail(end, "the module is truncated or damaged: it has no OpMemoryModel");
+    for (const Words inst : about_entry_points_) read_entry_point_or_mode(inst);
     if (!shader_.entry_points().first() && !shader_.has_capability(Capability::Linkage))
       in_.fail(end, "the module is truncated or damaged: it has no entry point");
     if (!early_structs_.empty()) in_.fail(end, "a forward pointer's struct is never defined");
@@ -74,6 +75,9 @@ class ModuleReader {
       case Op::NoLine:
         location_ = make_location(shader_, {.line = in_.decode_line(inst), .scope = {}, .debug_line = {}});
         return;
+      case Op::EntryPoint:
+      case Op::ExecutionMode:
+      case Op::ExecutionModeId: return about_entry_points_.push_back(inst);
       case Op::DecorationGroup:
       case Op::Nop: return;
       case Op::TypeForwardPointer: return read_forward_pointer(inst);
@@ -105,7 +109,6 @@ class ModuleReader {
   }
   void check_what_lies_ahead(Words inst, Inst declaration) {
     check(inst, declaration);
-    if (declaration.has(Trait::Header)) return;
     for (const Value arg : declaration.args()) {
       if (arg.id() < declaration.id() || arg.is(Op::Function) || (arg.is(Op::Constant) && arg.is_interned())) continue;
       if (arg.is_interned() || !may_look_ahead(declaration)) in_.fail(inst, "an operand is defined after this use");
@@ -119,9 +122,13 @@ class ModuleReader {
     if (inst.op == Op::ExtInstImport && in_.args[0].text() == glsl_set_name) return functions_.add_glsl_set(inst[1]);
     const Inst node = shader_.declare(inst.op, {}, in_.args);
     if (inst.op == Op::Capability) check(inst, node);
-    if (inst.op == Op::EntryPoint || inst.op == Op::ExecutionMode || inst.op == Op::ExecutionModeId)
-      looking_ahead_.push_back({inst, node});
     if (has_result) in_.define(inst, inst[1], node);
+  }
+
+  void read_entry_point_or_mode(Words inst) {
+    in_.decode_operands(inst, inst.op, inst.begin + 1,
+                        [this](Words user, std::uint32_t id) { return in_.global(user, id); });
+    check(inst, shader_.declare(inst.op, {}, in_.args));
   }
 
   void read_type(Words inst) {
@@ -271,6 +278,7 @@ class ModuleReader {
   FunctionReader functions_;
   Section section_ = Section::Globals;
   Value location_;
+  PodVector<Words> about_entry_points_;                        // read last, as they name what follows them
   PodVector<Declaration> looking_ahead_;                       // to be checked once their operands are defined
   std::unordered_map<std::uint32_t, Definition> definitions_;  // filled at the first forward pointer
   std::unordered_map<std::uint32_t, Value> early_structs_;
