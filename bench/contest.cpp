@@ -65,14 +65,14 @@ void run_once(const Tool& tool, const CorpusModule& module, Measurement& best) {
   }
 }
 
+}  // namespace
+
 // Not inlined, so that a profiler can be told to count only this.
 [[gnu::noinline]] Module run_nacre(const Pipeline& pipeline, const Module& input) {
   Shader shader = read_spirv(input).value();
   pipeline.run(shader).value();
   return write_spirv(std::move(shader)).value();
 }
-
-}  // namespace
 
 // Neither tool is charged for setting up its passes. Each is charged for freeing its IR.
 Tool nacre_tool(bool optimize) {

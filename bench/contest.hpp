@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "nacre/pipeline.hpp"
 #include "section.hpp"
 #include "stopwatch.hpp"
 
@@ -39,5 +40,8 @@ std::vector<std::vector<Measurement>> measure(const Workload& workload, std::spa
 double total_time(const Workload& workload, const std::vector<std::vector<Measurement>>& rows, std::size_t tool);
 /// Writes the workload's table, if it asks for one.
 void write_first_tool(const Workload& workload, const std::vector<std::vector<Measurement>>& rows);
+
+/// Reads, runs the pipeline and writes.
+Module run_nacre(const Pipeline& pipeline, const Module& input);
 
 }  // namespace nacre::bench

@@ -14,9 +14,7 @@ double nanoseconds_for_each_instruction(const Module& input, bool strips) {
   double best = std::numeric_limits<double>::infinity();
   for (int round = 0; round < 20; ++round) {
     Stopwatch watch;
-    Shader shader = read_spirv(input).value();
-    pipeline.run(shader).value();
-    write_spirv(shader).value();
+    run_nacre(pipeline, input);
     best = std::min(best, watch.lap());
   }
   return best / static_cast<double>(test::count_instructions(input).all);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "contest.hpp"
 #include "nacre/optimize.hpp"
 #include "nacre/spirv.hpp"
 #include "opt/rules/matcher.hpp"
@@ -19,9 +20,7 @@ struct Row {
 };
 
 std::size_t instructions_left(const Module& input, const Pipeline& pipeline) {
-  Shader shader = read_spirv(input).value();
-  pipeline.run(shader).value();
-  return test::count_instructions(write_spirv(shader).value()).all;
+  return test::count_instructions(run_nacre(pipeline, input)).all;
 }
 
 void run(const Workload& workload) {

@@ -11,17 +11,15 @@
 namespace nacre::bench {
 namespace {
 
-double run_nacre(const Module& input, Module& output) {
+double time_nacre(const Module& input, Module& output) {
   static const Pipeline pipeline =
       optimization_pipeline({.trim_interface = true, .minimize_size = true, .strip_debug = true});
   Stopwatch watch;
-  Shader shader = read_spirv(input).value();
-  pipeline.run(shader).value();
-  output = write_spirv(shader).value();
+  output = run_nacre(pipeline, input);
   return watch.lap();
 }
 
-double run_spirv_opt(const Module& input, Module& output) {
+double time_rival(const Module& input, Module& output) {
   return time_spirv_opt({"-Os", "--strip-debug"}, input, output);
 }
 
@@ -32,7 +30,7 @@ void run(const Workload& workload) {
   std::size_t modules = 0;
   std::size_t ours = 0;
   std::size_t theirs = 0;
-  for (const auto& pair : measure(once, std::vector<Tool>{run_nacre, run_spirv_opt})) {
+  for (const auto& pair : measure(once, std::vector<Tool>{time_nacre, time_rival})) {
     if (pair[0].outcome != Outcome::Done) throw std::runtime_error("Nacre failed on a module");
     if (pair[1].outcome != Outcome::Done) continue;
     ++modules;

@@ -2,10 +2,10 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
 
 #include "files.hpp"
 #include "nacre/suggest.hpp"
+#include "numbers.hpp"
 
 namespace nacre::tool {
 namespace {
@@ -68,11 +68,9 @@ Flag& CommandLine::add(std::string_view names, std::string_view value_name, std:
 Flag& CommandLine::add(std::string_view names, std::string_view value_name, std::uint32_t& number,
                        std::string_view help) {
   const auto take = [this, names, &number](const std::string& given) {
-    const bool is_hex = given.starts_with("0x");
-    const auto [end, error] =
-        std::from_chars(given.data() + (is_hex ? 2 : 0), given.data() + given.size(), number, is_hex ? 16 : 10);
-    if (error != std::errc() || end != given.data() + given.size())
-      fail(quoted_name(names) + " takes a whole number below 2^32, not '" + given + "'");
+    const std::optional<std::uint32_t> parsed = parse_number<std::uint32_t>(given);
+    if (!parsed) fail(quoted_name(names) + " takes a whole number below 2^32, not '" + given + "'");
+    number = *parsed;
   };
   return add({names, value_name, help, take});
 }

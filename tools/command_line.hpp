@@ -17,7 +17,7 @@
 namespace nacre::tool {
 
 inline constexpr std::string_view input_help = "SPIR-V or text IR; - is standard input";
-inline constexpr std::string_view output_help = "Where to write; - is standard output";
+inline constexpr std::string_view output_help = "Where to write; standard output by default";
 
 /// Thrown once --help, --version or another question has been answered.
 struct Answered {

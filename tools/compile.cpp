@@ -58,7 +58,7 @@ void run_compile(CommandLine& line, const PassRegistry& /*registry*/) {
   ColorFlag color;
   PassLogFlags log_flags;
   line.add("input", "FILE", input, input_help).required();
-  line.add("-o,--output", "FILE", output, "Where to write; standard output by default");
+  line.add("-o,--output", "FILE", output, output_help);
   line.add("--emit", "ir|spirv", emit, "The output's form; ir by default. In SPIR-V registers are variables");
   line.add("--target", "scalar|vec4", target, "Also run the lowerings that such hardware needs");
   line.add("--phi-webs-only", options.from_ssa.phi_webs_only, "Give registers only to phis and the values they take");
@@ -74,6 +74,7 @@ void run_compile(CommandLine& line, const PassRegistry& /*registry*/) {
   log_flags.declare(line);
   line.set_footer(footer);
   line.parse();
+  check_verify_flags(line);
   if (!target.empty()) options.target = find_target(target).value();
   if (line.is_used("--entry")) options.optimize.entry_point = entry_point;
   for (const std::string& assignment : spec_values)
@@ -90,11 +91,11 @@ void run_compile(CommandLine& line, const PassRegistry& /*registry*/) {
   const Statistics counts = stats ? count_statistics(shader) : Statistics();
   if (emit == "ir") {
     if (verifier) finish_verifying(*verifier, shader, input);
-    write_file(output, color.applies_to(output) ? colorize(print_text(shader)) : print_text(shader));
+    write_file(output, color.print(shader, output));
   } else {
     const std::vector<std::uint32_t> words = unwrap(write_spirv(std::move(shader), {.phis = Phis::None}), input);
     if (verifier) finish_verifying(*verifier, unwrap(read_spirv(words), input), input);
-    write_file(output, {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(words[0])});
+    write_file(output, as_bytes(words));
   }
   if (stats) print_statistics(counts, statistics);
 }

@@ -80,6 +80,11 @@ void replace_file(const std::string& path, std::string_view bytes, const struct 
   fail(path, "cannot write");
 }
 
+bool is_standard_output(const struct stat& file) {
+  struct stat output {};
+  return ::fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file.st_dev && output.st_ino == file.st_ino;
+}
+
 }  // namespace
 
 std::string read_file(const std::string& path) {
@@ -107,6 +112,8 @@ Shader read_shader(const std::string& path) { return unwrap(load_shader(read_fil
 void write_file(const std::string& path, std::string_view bytes) {
   struct stat old {};
   const bool exists = path != "-" && ::stat(path.c_str(), &old) == 0;
+  // Replacing the file behind /dev/stdout would lose what else is written there.
+  if (exists && is_standard_output(old)) return write_file("-", bytes);
   if (exists && ::access(path.c_str(), W_OK) != 0) fail(path, "cannot write");
   if (path != "-" && (!exists || S_ISREG(old.st_mode))) return replace_file(path, bytes, exists ? &old : nullptr);
 

@@ -1,6 +1,7 @@
 // The command line's input and output. "-" is standard input or output.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -27,6 +28,10 @@ T unwrap(Result<T> result, const std::string& file) {
 
 std::string read_file(const std::string& path);
 Shader read_shader(const std::string& path);
+
+inline std::string_view as_bytes(std::span<const std::uint32_t> words) {
+  return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
+}
 
 /// Writes the whole file or leaves it as it was, even when the command is interrupted.
 void write_file(const std::string& path, std::string_view bytes);

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "nacre/image.hpp"
+#include "nacre/pointer.hpp"
 #include "nacre/pressure.hpp"
 #include "nacre/statistics.hpp"
 
@@ -14,7 +15,7 @@ Measures measure(const Shader& shader) {
   std::uint64_t atomics = 0;
   std::uint64_t textures = 0;
   walk(shader, [&](Inst inst) {
-    if (name_of(inst.op()).starts_with("atomic_")) ++atomics;
+    if (is_atomic(inst.op())) ++atomics;
     if (ImageAccess(inst).kind() != ImageAccess::Kind::None) ++textures;
   });
   std::uint64_t registers = 0;

@@ -83,6 +83,7 @@ class Opt {
     line.add("--list-passes", list_passes_, "List the passes and their options");
     line.set_footer(footer);
     line.parse();
+    check_verify_flags(line);
   }
 
   void run() {
@@ -143,12 +144,12 @@ class Opt {
 
     if (emit_ == "ir") {
       if (original) verify_output(*original, shader, pipeline_, verify_options_, input);
-      return color_.applies_to(output_) ? colorize(print_text(shader)) : print_text(shader);
+      return color_.print(shader, output_);
     }
     const std::vector<std::uint32_t> words = unwrap(write_spirv(std::move(shader)), input);
     if (original) verify_output(*original, unwrap(read_spirv(words), input), pipeline_, verify_options_, input);
     limits_.check_id_bound(words, input);
-    return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(words[0])};
+    return std::string(as_bytes(words));
   }
 
   CommandLine& line_;

@@ -11,13 +11,12 @@ void run_print(CommandLine& line, const PassRegistry& /*registry*/) {
   std::string output = "-";
   ColorFlag color;
   line.add("input", "FILE", input, input_help).required();
-  line.add("-o,--output", "FILE", output, "Where to write; standard output by default");
+  line.add("-o,--output", "FILE", output, output_help);
   color.declare(line);
   line.set_footer("Examples:\n  nacre print in.spv\n  nacre print --color=always in.spv | less -R");
   line.parse();
 
-  const std::string text = print_text(read_shader(input));
-  write_file(output, color.applies_to(output) ? colorize(text) : text);
+  write_file(output, color.print(read_shader(input), output));
 }
 
 }  // namespace nacre::tool

@@ -9,12 +9,7 @@
 namespace nacre::tool {
 namespace {
 
-// Instruction numbers in the debug information sets.
-constexpr auto debug_source = static_cast<DebugOp>(35);
-constexpr auto debug_source_continued = static_cast<DebugOp>(102);
-
 std::string text_operand(Inst inst, std::uint32_t index) {
-  if (index >= inst.arg_count()) return {};
   const Value operand = inst.arg(index).is(Op::String) ? inst.arg(index).arg(0) : inst.arg(index);
   return operand.is(Op::Text) ? std::string(operand.text()) : std::string();
 }
@@ -25,9 +20,9 @@ SourceText::SourceText(const Shader& shader) {
   std::vector<std::pair<std::string, std::string>> sources;
   for (const Section section : {Section::Sources, Section::Globals}) {
     for (const Inst inst : shader.section(section)) {
-      if (inst.is(Op::Source) || debug_op(inst) == debug_source) {
+      if (inst.is(Op::Source) || debug_op(inst) == DebugOp::Source) {
         sources.emplace_back(text_operand(inst, 2), text_operand(inst, 3));
-      } else if (!sources.empty() && (inst.is(Op::SourceContinued) || debug_op(inst) == debug_source_continued)) {
+      } else if (!sources.empty() && (inst.is(Op::SourceContinued) || debug_op(inst) == DebugOp::SourceContinued)) {
         sources.back().second += text_operand(inst, inst.is(Op::SourceContinued) ? 0 : 2);
       }
     }

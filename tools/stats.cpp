@@ -72,7 +72,7 @@ class Stats {
  public:
   explicit Stats(CommandLine& line) : line_(line) {
     line.add("input", "FILE", inputs_, "SPIR-V or text IR: files, or folders of them; - is standard input").required();
-    line.add("-o,--output", "FILE", output_, "Where to write; standard output by default");
+    line.add("-o,--output", "FILE", output_, output_help);
     line.add("--json", json_, "Write JSON in place of a table");
     line.add("--compare", compare_, "Compare two files, as two folders are");
     batch_.declare(line);

@@ -52,6 +52,10 @@ bool ColorFlag::applies_to(const std::string& path) const {
   return path == "-" && setting("NO_COLOR").empty() && is_capable_terminal(STDOUT_FILENO);
 }
 
+std::string ColorFlag::print(const Shader& shader, const std::string& path) const {
+  return applies_to(path) ? colorize(print_text(shader)) : print_text(shader);
+}
+
 std::string colorize(std::string_view text_ir) {
   std::string colored;
   for (bool is_operation = true; !text_ir.empty();) {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "command_line.hpp"
+#include "nacre/text.hpp"
 
 namespace nacre::tool {
 
@@ -16,6 +17,8 @@ struct ColorFlag {
   void declare(CommandLine& line);
   /// Whether what is written to `path` should be coloured.
   bool applies_to(const std::string& path) const;
+  /// The shader as text IR to be written there.
+  std::string print(const Shader& shader, const std::string& path) const;
 };
 
 /// Text IR with a terminal's codes for colour added.

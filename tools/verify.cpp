@@ -35,6 +35,7 @@ Verdict compare_files(CommandLine& line) {
   line.add("--step-limit", "N", step_limit, "The most steps in one run; 4000000 by default");
   line.set_footer(footer);
   line.parse();
+  if (step_limit == 0) line.fail("'--step-limit' takes a number from 1 up");
   options.step_limit = step_limit;
   options.vary_specialization = !keeps_defaults;
   const Shader original = read_shader(first);
@@ -59,6 +60,11 @@ void declare_verify_flags(CommandLine& line, VerifyOptions& options) {
       line.fail("'--tolerance' takes a number that is not negative, not '" + given + "'");
   };
   line.add({"--tolerance", "X", "Let a float differ by X times its size, or by X if it is below 1", take_tolerance});
+}
+
+void check_verify_flags(const CommandLine& line) {
+  for (const std::string flag : {"--seeds", "--variations", "--first-seed", "--tolerance"})
+    if (line.is_used(flag) && !line.is_used("--verify")) line.fail("'" + flag + "' needs --verify");
 }
 
 void finish_verifying(VerifyingObserver& observer, const Shader& output, const std::string& input) {

@@ -8,6 +8,8 @@ namespace nacre::tool {
 
 /// Declares the flags that choose the seeds and the tolerance.
 void declare_verify_flags(CommandLine& line, VerifyOptions& options);
+/// Refuses those flags without --verify. Call it after parsing.
+void check_verify_flags(const CommandLine& line);
 
 /// Judges `output` as the last step that `observer` sees, and reports the verdict. Throws a Failure for
 /// a difference.

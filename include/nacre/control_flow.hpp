@@ -27,6 +27,9 @@ inline Region scope_of(Value value) {
   return owner.is(Op::Region) ? Region(owner) : owner.parent();
 }
 
+/// The region of a switch that these bits select.
+Region case_for(Inst construct, std::uint64_t selector);
+
 /// Every exit to `target`, in program order. Takes time in proportion to the construct's size.
 std::vector<Inst> exits_to(Value target);
 

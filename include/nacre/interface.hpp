@@ -6,16 +6,18 @@
 #include <string_view>
 #include <vector>
 
-#include "nacre/shader.hpp"
+#include "nacre/debug_info.hpp"
 
 namespace nacre {
 
 class EntryPoint : public Value {
  public:
+  EntryPoint() = default;
   explicit EntryPoint(Value declaration) : Value(declaration) {}
 
   ExecutionModel stage() const { return literal<ExecutionModel>(0); }
   Function main() const { return Function(arg(1)); }
+  std::string_view entry_name() const { return arg(2).text(); }
   /// Its inputs and outputs and, from SPIR-V 1.4, every other global variable that it uses.
   Operands variables() const { return args(3); }
   bool lists(Value variable) const;
@@ -25,6 +27,14 @@ class EntryPoint : public Value {
 
 inline Chain<EntryPoint> each_entry_point(const Shader& shader) {
   return Chain<EntryPoint>(shader.entry_points().first());
+}
+
+/// Calls `visit` for each function that `inst` calls or otherwise needs. Debug information needs none.
+template <class Visit>
+void for_each_named_function(Inst inst, Visit&& visit) {
+  if (!inst.has(Trait::Convergent, Trait::Header) || is_debug_info(inst)) return;
+  for (const Value arg : inst.args())
+    if (arg.is(Op::Function)) visit(Function(arg));
 }
 
 /// Whether one entry point lists both variables.
@@ -59,5 +69,7 @@ std::vector<InterfaceSlot> interface_slots(Value variable);
 /// Declares the capabilities for computing with the 8- and 16-bit numbers in `type`. A module may
 /// have had only those for storing them.
 void allow_arithmetic(Type type);
+/// Whether it has them already.
+bool allows_arithmetic(Type type);
 
 }  // namespace nacre

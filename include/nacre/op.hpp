@@ -53,10 +53,19 @@ std::string_view name_of(Capability value);
 std::string_view name_of(ExecutionModel value);
 std::string_view name_of(StorageClass value);
 
+/// What a shuffle names in place of a lane, to leave that lane of its result undefined.
+inline constexpr std::uint32_t undefined_lane = 0xffffffff;
+
+/// A flag's bit in a mask operand.
+template <class Flag>
+constexpr std::uint32_t bit_of(Flag flag) {
+  return static_cast<std::uint32_t>(flag);
+}
+
 /// Whether a mask operand, such as a MemoryAccess, includes `flag`.
 template <class Flag>
 constexpr bool has_flag(std::uint32_t mask, Flag flag) {
-  return (mask & static_cast<std::uint32_t>(flag)) != 0;
+  return (mask & bit_of(flag)) != 0;
 }
 
 }  // namespace nacre

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "nacre/builder.hpp"
@@ -47,14 +48,14 @@ struct MemoryOperands {
   Inst store(Builder& builder, Value pointer, Value value) const;
 };
 
-/// Whether a Load or Store must stay as it is: it is, or may be, volatile or coherent.
-bool is_volatile(Inst access);
-
 /// Whether `op` is an atomic operation. Its operands start with a pointer, a scope and semantics.
 inline bool is_atomic(Op op) { return has_trait(op, Trait::Divergent) && name_of(op).starts_with("atomic_"); }
 
 /// A struct, array or matrix.
 inline bool is_aggregate(Type type) { return type.is_struct() || type.is_array() || type.is_matrix(); }
+
+/// How many parts that are no aggregates a value has. Nothing if that is above `most`, or not known.
+std::optional<std::uint32_t> count_leaves(Type type, std::uint32_t most = UINT32_MAX);
 
 /// Whether it is a composite whose length is known.
 inline bool can_split(Type type) { return type.is_struct() || type.length() != 0; }

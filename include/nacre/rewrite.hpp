@@ -133,6 +133,21 @@ void for_each_used_value(Inst inst, Visit&& visit) {
   });
 }
 
+/// Makes each operand in `region` what `replacement(operand)` gives.
+template <class Replacement>
+void replace_uses_in(Region region, Replacement&& replacement) {
+  walk(region, [&](Inst inst) {
+    for_each_operand_holder(inst, [&](Value user) {
+      for (std::uint32_t i = 0; i < user.arg_count(); ++i) user.set_arg(i, replacement(user.arg(i)));
+    });
+  });
+}
+
+/// Whether a NonUniform mark would be lost if `value` stood for `old`. A copy with the mark keeps it.
+inline bool loses_non_uniform(Value old, Value value) {
+  return old.has(Mark::NonUniform) && !value.has(Mark::NonUniform) && !value.is_global();
+}
+
 /// The struct types that operations with two results give. Each is declared when first asked for.
 class PairTypes {
  public:

@@ -21,6 +21,8 @@ inline constexpr std::uint32_t nesting = 1023;
 inline constexpr std::uint32_t type_depth = 512;
 /// A few lines can declare structs that double, and a walk over their members must still end.
 inline constexpr std::uint32_t type_members = 1U << 18U;
+/// Before SPIR-V 1.4 an aggregate is selected, or given another layout, part by part.
+inline constexpr std::uint32_t rebuilt_parts = 1U << 18U;
 inline constexpr std::uint32_t id_bound = 1U << 26U;
 inline constexpr std::uint32_t input_bytes = 1U << 28U;
 }  // namespace limits

@@ -108,6 +108,11 @@ class Value {
   Value name_note() const;
   /// The note that holds a decoration, or no value. Its parameters start at operand 1.
   Value decoration(Decoration kind) const { return is_decorated() ? find_decoration(kind) : Value(); }
+  /// Of a note: whether it gives this decoration, to its target or to a member.
+  bool gives(Decoration kind) const {
+    if (is(Op::Decorate, Op::DecorateId, Op::DecorateString)) return literal<Decoration>(0) == kind;
+    return is(Op::MemberDecorate, Op::MemberDecorateIdEXT, Op::MemberDecorateString) && literal<Decoration>(1) == kind;
+  }
   /// A Location (see nacre/debug_info.hpp), or no value.
   Value location() const { return (node().flags & detail::Located) != 0 ? view(node().extra) : Value(); }
 
@@ -178,6 +183,7 @@ class Value {
   /// Adds a decoration that is not a Mark, replacing one of the same kind.
   void decorate(Decoration kind, std::initializer_list<std::uint32_t> parameters = {}) const;
   void remove_decoration(Decoration kind) const;
+  void remove_notes(bool (*goes)(Value note)) const;
 
   /// Puts a new instruction, or moves an old one, to `cursor`.
   void move_to(Cursor cursor) const;
@@ -315,6 +321,10 @@ class Type : public Value {
   bool is_matrix() const { return is(Op::TypeMatrix); }
   bool is_array() const { return is(Op::TypeArray, Op::TypeRuntimeArray); }
   bool is_struct() const { return is(Op::TypeStruct); }
+  /// A cooperative matrix or vector, which takes part in arithmetic but whose size may be open.
+  bool is_cooperative() const {
+    return is(Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV, Op::TypeVectorIdEXT);
+  }
   bool is_pointer() const { return is(Op::TypePointer, Op::TypeUntypedPointerKHR); }
 
   /// The scalar that a vector or matrix is made of. Any other type gives itself.
@@ -338,7 +348,7 @@ class Type : public Value {
     if (!is(Op::TypeArray)) return is_struct() ? arg_count() : 0;
     return arg(1).is(Op::Constant) && arg(1).bits() >> 32U == 0 ? static_cast<std::uint32_t>(arg(1).bits()) : 0;
   }
-  /// The type of member, element, column or lane `index`, or no type.
+  /// The type of member, element, column or lane `index`, or no type. Only a struct looks at `index`.
   Type element(std::uint64_t index = 0) const {
     if (is(Op::TypeVector, Op::TypeMatrix)) return inner();
     if (is_struct()) return Type(index < arg_count() ? arg(static_cast<std::uint32_t>(index)) : Value());
@@ -347,6 +357,9 @@ class Type : public Value {
         has(Trait::Type) && arg(0).has(Trait::Type) && !is(Op::TypeImage, Op::TypeSampledImage, Op::TypeFunction);
     return Type(has_parts ? arg(0) : Value());
   }
+
+  /// What an array, of any number of dimensions, holds. Any other type gives itself.
+  Type without_arrays() const { return is_array() ? element().without_arrays() : *this; }
 
   StorageClass storage_class() const { return literal<StorageClass>(0); }
   /// What a pointer points to. An untyped pointer, or any other type, gives no type.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "eval/evaluator.hpp"
+#include "nacre/interface.hpp"
 
 namespace nacre {
 namespace {
@@ -40,26 +41,12 @@ void ConstantFolder::read_header() {
   flushed_widths_ = controls.flushed_widths;
   truncated_widths_ = controls.truncated_widths;
   if (shader_.entry_points().first().next()) disputed_widths_ = flushed_widths_ | truncated_widths_;
-  for (const Inst declared : shader_.section(Section::Capabilities)) {
-    const auto capability = declared.literal<Capability>(0);
-    if (capability == Capability::Int8) narrow_int_widths_ |= 8U;
-    if (capability == Capability::Int16) narrow_int_widths_ |= 16U;
-    if (capability == Capability::Float16) narrow_float_widths_ |= 16U;
-  }
-}
-
-bool ConstantFolder::may_declare(Type type) const {
-  if (!type.holds_narrow()) return true;
-  if (type.is_struct()) return may_declare(type.element(0)) && may_declare(type.element(1));
-  const std::uint32_t width = type.width();
-  const std::uint32_t allowed = type.scalar().is_float() ? narrow_float_widths_ : narrow_int_widths_;
-  return (width == 8 || width == 16) && (allowed & width) != 0;
 }
 
 Value ConstantFolder::fold(Inst inst) {
   if (!has_read_header_) read_header();
   const std::optional<eval::Operation> operation = eval::decode(inst, {flushed_widths_, truncated_widths_});
-  if (!operation || !may_declare(inst.type())) return {};
+  if (!operation || !allows_arithmetic(inst.type())) return {};
   for (const eval::Shape shape : {operation->result, operation->args[0]})
     if (shape.scalar == eval::Scalar::Float && (disputed_widths_ & shape.width) != 0) return {};
 

@@ -18,7 +18,6 @@ class ConstantFolder {
 
  private:
   void read_header();
-  bool may_declare(Type type) const;
 
   const Shader& shader_;
   bool has_read_header_ = false;
@@ -26,8 +25,6 @@ class ConstantFolder {
   std::uint8_t flushed_widths_ = 0;
   std::uint8_t truncated_widths_ = 0;
   std::uint8_t disputed_widths_ = 0;  // entry points may round these floats differently
-  std::uint8_t narrow_int_widths_ = 0;
-  std::uint8_t narrow_float_widths_ = 0;
 };
 
 }  // namespace nacre

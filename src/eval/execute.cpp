@@ -100,13 +100,13 @@ class RealWorld : public World {
   std::multimap<std::uint64_t, BoundBuffer*> by_address_;
 };
 
-Inst find_entry_point(const Shader& shader, const std::string& name) {
-  Inst found;
+EntryPoint find_entry_point(const Shader& shader, const std::string& name) {
+  EntryPoint found;
   std::string others;
-  for (const Inst entry : shader.entry_points()) {
-    const auto stage = entry.literal<ExecutionModel>(0);
-    others += concat(others.empty() ? "" : ", ", entry.arg(2).text(), " (", name_of(stage), ')');
-    if (stage != ExecutionModel::GLCompute || (!name.empty() && entry.arg(2).text() != name)) continue;
+  for (const EntryPoint entry : each_entry_point(shader)) {
+    const ExecutionModel stage = entry.stage();
+    others += concat(others.empty() ? "" : ", ", entry.entry_name(), " (", name_of(stage), ')');
+    if (stage != ExecutionModel::GLCompute || (!name.empty() && entry.entry_name() != name)) continue;
     if (found) throw Error("there are several compute entry points: name one");
     found = entry;
   }
@@ -118,7 +118,7 @@ Inst find_entry_point(const Shader& shader, const std::string& name) {
 Execution run_groups(const Shader& shader, Dispatch& dispatch) {
   check_subgroup_size(dispatch.subgroup_size);
   RealWorld world(dispatch);
-  const Inst entry_point = find_entry_point(shader, dispatch.entry_point);
+  const EntryPoint entry_point = find_entry_point(shader, dispatch.entry_point);
   const std::array<std::uint32_t, 3> size = find_workgroup_size(entry_point, world);
   Launch launch = {
       .step_limit = dispatch.step_limit, .invocations = size[0] * size[1] * size[2], .groups = dispatch.groups};

@@ -7,8 +7,6 @@
 namespace nacre {
 namespace {
 
-std::uint32_t bit_of(MemoryAccess flag) { return static_cast<std::uint32_t>(flag); }
-
 // Reads one group of operands, and moves `position` past it.
 MemoryOperands read_operands(Inst access, std::uint32_t& position) {
   MemoryOperands operands;
@@ -68,6 +66,19 @@ Value MemoryOperands::load(Builder& builder, Value pointer) const {
 Inst MemoryOperands::store(Builder& builder, Value pointer, Value value) const {
   return builder.emit(Op::Store, {},
                       with_operands({pointer, value}, *this, MemoryAccess::MakePointerVisible, available_scope));
+}
+
+std::optional<std::uint32_t> count_leaves(Type type, std::uint32_t most) {
+  if (!is_aggregate(type)) return type.is_cooperative() || most == 0 ? std::nullopt : std::optional(1U);
+  if (type.length() == 0) return std::nullopt;
+  const std::uint32_t copies = type.is_struct() ? 1 : type.length();
+  std::uint32_t count = 0;
+  for (std::uint32_t i = 0; i < type.length() / copies; ++i) {
+    const std::optional<std::uint32_t> inner = count_leaves(type.element(i), (most - count) / copies);
+    if (!inner) return std::nullopt;
+    count += *inner * copies;
+  }
+  return count;
 }
 
 std::vector<Inst> split_access(Inst access) {

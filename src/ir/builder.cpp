@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ir/grammar.hpp"
+#include "ir/lanes.hpp"
 #include "nacre/control_flow.hpp"
 
 namespace nacre {
@@ -34,30 +35,19 @@ bool step_to_origin(Value& whole, std::optional<std::uint32_t>& index) {
     index = inner;
     return true;
   };
+  if (rearranges_lanes(whole)) {
+    const auto [origin, lane] = origin_of_lane(whole, wanted);
+    return origin && (origin.type().is_vector() ? reach(origin, lane) : reach(origin));
+  }
   switch (whole.op()) {
     case Op::Undef: return reach(whole.shader().undef(whole.type().element(wanted)));
     case Op::ConstantNull: return reach(whole.shader().zero(whole.type().element(wanted)));
     case Op::ConstantComposite:
     case Op::SpecConstantComposite:
-    case Op::CompositeConstruct: {
-      if (whole.arg_count() == whole.type().length()) return reach(whole.arg(wanted));
-      if (!whole.type().is_vector()) return false;
-      std::uint32_t lane = wanted;
-      for (const Value piece : whole.args()) {
-        if (lane < piece.type().lanes()) return piece.type().is_vector() ? reach(piece, lane) : reach(piece);
-        lane -= piece.type().lanes();
-      }
-      return false;
-    }
+    case Op::CompositeConstruct: return whole.arg_count() == whole.type().length() && reach(whole.arg(wanted));
     case Op::CompositeInsert:
       if (whole.literal(2) != wanted) return reach(whole.arg(1), wanted);
       return whole.arg_count() == 3 && reach(whole.arg(0));
-    case Op::VectorShuffle: {
-      const std::uint32_t lane = whole.literal(2 + wanted);
-      const std::uint32_t first_lanes = whole.arg(0).type().lanes();
-      if (lane >= first_lanes + whole.arg(1).type().lanes()) return false;
-      return lane < first_lanes ? reach(whole.arg(0), lane) : reach(whole.arg(1), lane - first_lanes);
-    }
     default: return false;
   }
 }
@@ -79,10 +69,8 @@ Inst Builder::emit(Op op, Type type, Values args) {
 }
 
 Value Builder::alu(Op op, Values args) {
-  const grammar::Typing typing = grammar::shape_of(op).typing;
-  const bool compares = typing == grammar::Typing::IntCompare || typing == grammar::Typing::FloatCompare;
   const Type type = args[0].type();
-  return emit(op, compares ? shader().vector_type(shader().bool_type(), type.lanes()) : type, args);
+  return emit(op, grammar::is_comparison(op) ? shader().vector_type(shader().bool_type(), type.lanes()) : type, args);
 }
 
 Value Builder::scale(Value value, Value factor) {
@@ -157,7 +145,7 @@ Value Builder::variable(Type type, Value initializer) {
 Value Builder::access(Value pointer, Values indices) {
   if (indices.empty()) return pointer;
   Type pointee = pointer.type().pointee();
-  for (const Value index : indices) pointee = pointee.element(pointee.is_struct() ? index.bits() : 0);
+  for (const Value index : indices) pointee = pointee.element(index.bits());
   const Type type = shader().pointer_type(pointer.type().storage_class(), pointee);
   const Inst chain = emit(Op::AccessChain, type, prepend(pointer, indices));
   // Vulkan looks for NonUniform on the pointer that is finally used.

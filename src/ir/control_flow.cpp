@@ -10,6 +10,16 @@ Op exit_op_for(Value target) {
   return target.prev() ? Op::Continue : Op::Repeat;
 }
 
+Region case_for(Inst construct, std::uint64_t selector) {
+  Region fallback;
+  for (const Region region : construct.regions()) {
+    if (region.is_default()) fallback = region;
+    for (const Value value : region.args())
+      if (value.bits() == selector) return region;
+  }
+  return fallback;
+}
+
 std::vector<Inst> exits_to(Value target) {
   std::vector<Inst> exits;
   const auto collect = [&](Inst inst) {

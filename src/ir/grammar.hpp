@@ -59,6 +59,10 @@ struct OpShape {
 extern const OpShape shapes[op_count];
 inline const OpShape& shape_of(Op op) { return shapes[static_cast<unsigned>(op)]; }
 
+inline bool is_comparison(Op op) {
+  return shape_of(op).typing == Typing::IntCompare || shape_of(op).typing == Typing::FloatCompare;
+}
+
 extern const std::span<const std::uint16_t> ops_by_opcode;
 /// Op::None for an opcode that the grammar lacks.
 inline Op core_op(std::uint32_t opcode) { return opcode < ops_by_opcode.size() ? Op{ops_by_opcode[opcode]} : Op::None; }

@@ -7,8 +7,6 @@
 namespace nacre {
 namespace {
 
-std::uint32_t bit_of(ImageOperands which) { return static_cast<std::uint32_t>(which); }
-
 std::uint32_t parameter_count(std::uint32_t mask) {
   const std::uint32_t bare = bit_of(ImageOperands::NonPrivateTexel) | bit_of(ImageOperands::VolatileTexel) |
                              bit_of(ImageOperands::SignExtend) | bit_of(ImageOperands::ZeroExtend) |

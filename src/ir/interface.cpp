@@ -34,6 +34,15 @@ void forget_in_debug_info(const Shader& shader) {
   walk(shader, visit);
 }
 
+template <class Visit>
+void for_each_narrow_capability(Type type, const Visit& visit) {
+  if (!type.holds_narrow()) return;
+  for (const Value part : type.args())
+    if (part.has(Trait::Type)) for_each_narrow_capability(Type(part), visit);
+  if (type.is_int()) visit(type.width() == 8 ? Capability::Int8 : Capability::Int16);
+  if (type.is_float() && type.arg_count() == 1) visit(Capability::Float16);  // other encodings need none
+}
+
 }  // namespace
 
 bool EntryPoint::lists(Value variable) const {
@@ -48,10 +57,9 @@ std::vector<Function> EntryPoint::functions() const {
   is_found[main()] = true;
   for (std::size_t i = 0; i < found.size(); ++i) {
     walk(found[i].body(), [&](Inst inst) {
-      if (!inst.has(Trait::Convergent)) return;  // as is all that can name a function
-      for (const Value arg : inst.args())
-        if (arg.is(Op::Function) && !is_debug_info(inst) && !std::exchange(is_found[arg], true))
-          found.emplace_back(arg);
+      for_each_named_function(inst, [&](Function callee) {
+        if (!std::exchange(is_found[callee], true)) found.push_back(callee);
+      });
     });
   }
   return found;
@@ -150,11 +158,13 @@ std::vector<InterfaceSlot> interface_slots(Value variable) {
 }
 
 void allow_arithmetic(Type type) {
-  if (!type.holds_narrow()) return;
-  for (const Value part : type.args())
-    if (part.has(Trait::Type)) allow_arithmetic(Type(part));
-  if (type.is_int()) type.shader().add_capability(type.width() == 8 ? Capability::Int8 : Capability::Int16);
-  if (type.is_float() && type.arg_count() == 1) type.shader().add_capability(Capability::Float16);
+  for_each_narrow_capability(type, [&](Capability needed) { type.shader().add_capability(needed); });
+}
+
+bool allows_arithmetic(Type type) {
+  bool has_all = true;
+  for_each_narrow_capability(type, [&](Capability needed) { has_all &= type.shader().has_capability(needed); });
+  return has_all;
 }
 
 }  // namespace nacre

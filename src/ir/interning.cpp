@@ -51,7 +51,8 @@ bool has_args(Value value, Values args) {
 }  // namespace
 
 // Scalars, and what has no notes, each get a copy without the tests that they do not need.
-[[gnu::always_inline]] inline Value Shader::intern_node(Op op, Type type, Values args, std::uint64_t bits, Value notes) const {
+[[gnu::always_inline]] inline Value Shader::intern_node(Op op, Type type, Values args, std::uint64_t bits,
+                                                        Value notes) const {
   detail::Storage& storage = *storage_;
   detail::PodVector<InternSlot>& table = storage.intern_table;
   if (storage.interned_count * 2 >= table.size()) grow(storage);
@@ -124,7 +125,8 @@ Type Shader::pointer_type(StorageClass storage, Type pointee) const {
 }
 
 Value Shader::constant(Type type, std::uint64_t bits) const {
-  const Value scalar = intern_scalar(Op::Constant, type.is_vector() ? type.element() : type, bits & low_mask(type.width()));
+  const Value scalar =
+      intern_scalar(Op::Constant, type.is_vector() ? type.element() : type, bits & low_mask(type.width()));
   return type.is_vector() ? splat(type, scalar) : scalar;
 }
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "nacre/shader.hpp"
+#include "nacre/rewrite.hpp"
 
 namespace nacre {
 namespace {
@@ -12,26 +12,25 @@ bool decorates(Value note, Decoration kind) {
   return note.is(Op::Decorate, Op::DecorateId, Op::DecorateString) && note.literal<Decoration>(0) == kind;
 }
 
-// The list from `first` on, less the one note `unwanted`.
-Value without(Value first, Value unwanted) {
-  if (!unwanted) return first;
-  std::vector<Value> before;
-  for (Value note = first; note != unwanted; note = note.next()) before.push_back(note);
-  Value rest = unwanted.next();
-  std::vector<Value> args;
-  for (; !before.empty(); before.pop_back()) {
-    const Value note = before.back();
-    args.clear();
-    for (const Value arg : note.args()) args.push_back(arg);
-    rest = note.shader().make_note(note.op(), args, rest, note.text());
+// The list from `first` on, less the notes that go. It shares what follows the last of those.
+template <class Goes>
+Value without(Value first, Goes goes) {
+  std::vector<Value> kept;
+  std::size_t copied = 0;
+  Value rest = first;
+  for (const Value note : Chain<Value>(first)) {
+    if (!goes(note)) {
+      kept.push_back(note);
+    } else {
+      copied = kept.size();
+      rest = note.next();
+    }
+  }
+  while (copied != 0) {
+    const Value note = kept[--copied];
+    rest = note.shader().make_note(note.op(), operands_of(note), rest, note.text());
   }
   return rest;
-}
-
-Value first_name(Value notes) {
-  for (const Value note : Chain<Value>(notes))
-    if (note.is(Op::Name)) return note;
-  return {};
 }
 
 Value skip_names(Value note) {
@@ -54,7 +53,11 @@ bool same_decorations(Value first, Value other_first) {
   return a == b;
 }
 
-Value Value::name_note() const { return first_name(first_note()); }
+Value Value::name_note() const {
+  for (const Value note : notes())
+    if (note.is(Op::Name)) return note;
+  return {};
+}
 
 std::string_view Value::name() const {
   const Value note = name_note();
@@ -79,8 +82,7 @@ void Value::set_notes(Value first) const {
 void Value::set_name(std::string_view new_name) const {
   if (name() == new_name) return;
   const Value named = new_name.empty() ? Value() : shader().make_note(Op::Name, {}, {}, new_name);
-  Value rest = first_note();
-  while (const Value old = first_name(rest)) rest = without(rest, old);
+  const Value rest = without(first_note(), [](Value note) { return note.is(Op::Name); });
   if (!named) return set_notes(rest);
   named.node().next = rest.node_;
   named.node().flags |= rest.node().flags;
@@ -93,10 +95,15 @@ void Value::decorate(Decoration kind, std::initializer_list<std::uint32_t> param
   const Value old = decoration(kind);
   bool is_same = old && old.arg_count() == args.size();
   for (std::uint32_t i = 0; is_same && i < args.size(); ++i) is_same = old.arg(i) == args[i];
-  if (!is_same) set_notes(shader().make_note(Op::Decorate, args, without(first_note(), old)));
+  if (!is_same)
+    set_notes(shader().make_note(Op::Decorate, args, without(first_note(), [&](Value note) { return note == old; })));
 }
 
-void Value::remove_decoration(Decoration kind) const { set_notes(without(first_note(), decoration(kind))); }
+void Value::remove_decoration(Decoration kind) const {
+  set_notes(without(first_note(), [&](Value note) { return decorates(note, kind); }));
+}
+
+void Value::remove_notes(bool (*goes)(Value note)) const { set_notes(without(first_note(), goes)); }
 
 Value Type::member_decoration(std::uint32_t member, Decoration kind) const {
   for (const Value note : notes()) {

@@ -1,6 +1,7 @@
 #include "nacre/error.hpp"
 #include "nacre/pointer.hpp"
 #include "nacre/rewrite.hpp"
+#include "support/message.hpp"
 
 namespace nacre {
 namespace {
@@ -12,7 +13,8 @@ Value convert_by_parts(Builder& builder, Value value, Type type, std::uint64_t& 
   const bool is_literal = value.is(Op::ConstantComposite, Op::SpecConstantComposite);
   if (!is_literal && shader.spirv_version() >= 0x10400) return builder.emit(Op::CopyLogical, type, {value});
   if (type.length() > parts_left)
-    throw Error("a value of more than 262144 parts cannot change its layout before SPIR-V 1.4");
+    throw Error(
+        concat("a value of more than ", limits::rebuilt_parts, " parts cannot change its layout before SPIR-V 1.4"));
   parts_left -= type.length();
   std::vector<Value> parts;
   for (std::uint32_t i = 0; i < type.length(); ++i)
@@ -44,7 +46,7 @@ Type PlainTypes::of(Type type) {
 }
 
 Value PlainTypes::convert(Builder& builder, Value value, Type type) {
-  std::uint64_t parts_left = limits::type_members;
+  std::uint64_t parts_left = limits::rebuilt_parts;
   return convert_by_parts(builder, value, type, parts_left);
 }
 

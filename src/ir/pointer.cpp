@@ -10,8 +10,6 @@
 namespace nacre {
 namespace {
 
-bool derives_pointer(Value value) { return is_access_chain(value) || value.is(Op::CopyObject); }
-
 void split_where_needed(Inst access, bool (*must_split)(Value)) {
   if (!access.is(Op::Load, Op::Store) || must_split == nullptr || !must_split(access.arg(0))) return;
   if (!can_split(access.arg(0).type().pointee())) return;
@@ -32,16 +30,6 @@ Value PointerPath::follow(Builder& builder, Value base, std::size_t first, std::
   const Value pointer = builder.access(base, Values(indices.data() + first, std::min(end, indices.size()) - first));
   if (pointer != base) pointer.set_marks(pointer.marks() | marks);
   return pointer;
-}
-
-bool is_volatile(Inst access) {
-  if (has_ordering_operands(access)) return true;
-  for (Value step = access.arg(0);; step = step.arg(0)) {
-    if (step.type().pointee().holds_volatile() || step.decoration(Decoration::Volatile) ||
-        step.decoration(Decoration::Coherent))
-      return true;
-    if (!derives_pointer(step)) return false;
-  }
 }
 
 std::vector<Function> VariableUses::functions() const {
@@ -65,7 +53,7 @@ void VariableUses::retype_pointers() const {
   for (const Inst pointer : pointers) {
     const Type base = pointer.arg(0).type();
     Type pointee = base.pointee();
-    for (const Value index : pointer.args(1)) pointee = pointee.element(pointee.is_struct() ? index.bits() : 0);
+    for (const Value index : pointer.args(1)) pointee = pointee.element(index.bits());
     pointer.set_type(pointer.is(Op::CopyObject) ? base : pointer.shader().pointer_type(base.storage_class(), pointee));
   }
 }

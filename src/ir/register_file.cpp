@@ -18,22 +18,16 @@ namespace {
 
 // What a loop's body reads is out of scope in its continuing region, which must read for itself.
 void read_again_in(Region continuing, std::span<const std::pair<Value, Value>> reads) {
-  SparseTable<Id> registers;
-  SparseTable<Id> second_reads;
-  for (const auto& [phi, read] : reads) registers[phi] = read.arg(0).id();
-  const Shader& shader = continuing.shader();
+  SparseTable<Value> first_reads;
+  SparseTable<Value> second_reads;
+  for (const auto& [phi, read] : reads) first_reads[phi] = read;
   const Cursor start = Cursor::at_start(continuing);
-  const auto redirect = [&](Value user) {
-    for (std::uint32_t i = 0; i < user.arg_count(); ++i) {
-      const Value phi = user.arg(i);
-      if (!registers.contains(phi)) continue;
-      Id& read = second_reads[phi];
-      if (read == 0)
-        read = read_for(phi, Register(shader.at(registers.get(phi))), start, start.following.location()).id();
-      user.set_arg(i, shader.at(read));
-    }
-  };
-  walk(continuing, [&](Inst inst) { for_each_operand_holder(inst, redirect); });
+  replace_uses_in(continuing, [&](Value used) {
+    if (!first_reads.contains(used)) return used;
+    Value& read = second_reads[used];
+    if (!read) read = read_for(used, Register(first_reads.get(used).arg(0)), start, start.following.location());
+    return read;
+  });
 }
 
 }  // namespace

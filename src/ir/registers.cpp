@@ -1,5 +1,6 @@
 #include "nacre/registers.hpp"
 
+#include "nacre/interface.hpp"
 #include "nacre/pass.hpp"
 
 namespace nacre {
@@ -25,10 +26,7 @@ bool fits_register(Type type) {
   if (!type) return false;
   if (type.holds_handle()) return type.is_pointer() && fits_logical_pointer(type);
   // With only the storage capabilities, no value is an aggregate of narrow numbers.
-  const Type scalar = type.scalar();
-  if (!type.holds_narrow() || !scalar.is_scalar()) return true;
-  if (scalar.is_int()) return type.shader().has_capability(scalar.width() == 8 ? Capability::Int8 : Capability::Int16);
-  return scalar.arg_count() > 1 || type.shader().has_capability(Capability::Float16);  // other encodings need none
+  return !type.holds_narrow() || !type.scalar().is_scalar() || allows_arithmetic(type);
 }
 
 Register declare_register(Builder& builder, Type type, std::uint32_t length, bool is_uniform) {

@@ -24,11 +24,14 @@ struct Shape {
     const Type scalar = type.scalar();
     if (!scalar.is_scalar()) return {};
     const std::uint32_t width = scalar.width();
-    return {.scalar = scalar.is_float() ? Scalar::Float : scalar.is_int() ? Scalar::Int : Scalar::Bool,
+    return {.scalar = scalar.is_float() ? Scalar::Float
+                      : scalar.is_int() ? Scalar::Int
+                                        : Scalar::Bool,
             .width = static_cast<std::uint8_t>(width),
             .rows = static_cast<std::uint16_t>((type.is_matrix() ? type.element() : type).lanes()),
             .columns = static_cast<std::uint16_t>(type.is_matrix() ? type.length() : 1),
-            .is_ieee_or_integer = !scalar.is_float() || (scalar.arg_count() == 1 && (width == 16 || width == 32 || width == 64))};
+            .is_ieee_or_integer =
+                !scalar.is_float() || (scalar.arg_count() == 1 && (width == 16 || width == 32 || width == 64))};
   }
   std::uint32_t lanes() const { return std::uint32_t{rows} * columns; }
   bool operator==(const Shape&) const = default;

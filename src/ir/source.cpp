@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ir/lanes.hpp"
+
 namespace nacre {
 namespace {
 
@@ -16,20 +18,9 @@ Source lane_of(Value vector, std::uint32_t lane) {
 
 // Where a lane of a vector that is put together from other values comes from. No base for any other.
 Source lane_of_parts(Value vector, std::uint32_t lane) {
-  std::uint32_t parts = vector.arg_count();
-  if (vector.is(Op::VectorShuffle)) {
-    lane = vector.literal(2 + lane);
-    parts = 2;
-  } else if (vector.is(Op::CompositeInsert)) {
-    return vector.literal(2) == lane ? lane_of(vector.arg(0), 0) : lane_of(vector.arg(1), lane);
-  } else if (!vector.is(Op::CompositeConstruct, Op::ConstantComposite, Op::SpecConstantComposite)) {
-    return {};
-  }
-  for (std::uint32_t i = 0; i < parts && fits(vector.arg(i).type()); ++i) {
-    if (lane < vector.arg(i).type().lanes()) return lane_of(vector.arg(i), lane);
-    lane -= vector.arg(i).type().lanes();
-  }
-  return {};
+  if (!rearranges_lanes(vector) && !vector.is(Op::ConstantComposite, Op::SpecConstantComposite)) return {};
+  const LaneOrigin origin = origin_of_lane(vector, lane);
+  return fits(origin.value.type()) ? lane_of(origin.value, origin.lane) : Source();
 }
 
 // A shuffle or construct is a swizzle if all its lanes come from one value.

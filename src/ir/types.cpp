@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "nacre/memory.hpp"
 #include "nacre/shader.hpp"
 
 namespace nacre {
@@ -34,10 +35,8 @@ void Value::summarize_type() const {
     default:
       if (!is(Op::TypeStruct)) facts = detail::HoldsHandle;
       for (const Value part : args()) include(part);
-      for (Value note = is_decorated() ? first_note() : Value(); note; note = note.next()) {
-        const auto kind = note.is(Op::MemberDecorate) ? note.literal<Decoration>(1) : Decoration::Offset;
-        if (kind == Decoration::Volatile || kind == Decoration::Coherent) facts |= detail::HoldsVolatile;
-      }
+      for (Value note = is_decorated() ? first_note() : Value(); note; note = note.next())
+        if (gives_volatility(note)) facts |= detail::HoldsVolatile;
   }
   facts |= static_cast<std::uint32_t>(std::min<std::uint64_t>(members, limits::type_members + 1)) * detail::OneMember;
   node().extra = facts | std::min<std::uint32_t>(depth + 1, detail::DepthMask);

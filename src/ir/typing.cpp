@@ -14,17 +14,11 @@ namespace {
 
 using grammar::Typing;
 
-constexpr std::uint32_t undefined_lane = 0xffffffff;
 constexpr const char* kernel_fault = "this is an OpenCL kernel, and Nacre reads only Vulkan and OpenGL shaders";
 
-// Cooperative matrices and vectors take part in arithmetic, but their sizes may be open.
-bool is_cooperative(Type type) {
-  return type.is(Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV, Op::TypeVectorIdEXT);
-}
+Type component_of(Type type) { return type.is_vector() || type.is_cooperative() ? Type(type.arg(0)) : type; }
 
-Type component_of(Type type) { return type.is_vector() || is_cooperative(type) ? Type(type.arg(0)) : type; }
-
-bool same_lanes(Type a, Type b) { return a.lanes() == b.lanes() || is_cooperative(a) || is_cooperative(b); }
+bool same_lanes(Type a, Type b) { return a.lanes() == b.lanes() || a.is_cooperative() || b.is_cooperative(); }
 
 [[gnu::noinline]] const char* check_lanewise(Inst inst, Op result_kind, Op operand_kind) {
   const Type result = inst.type();
@@ -85,7 +79,7 @@ Type part_at(Inst inst, Type whole, std::uint32_t first) {
   const Type type = inst.type();
   const Type first = inst.arg(0).type();
   const Type second = inst.arg(1).type();
-  if (is_cooperative(type) || is_cooperative(first) || is_cooperative(second)) return nullptr;
+  if (type.is_cooperative() || first.is_cooperative() || second.is_cooperative()) return nullptr;
   if (!type.is_vector() || !first.is_vector() || !second.is_vector() || first.element() != type.element() ||
       second.element() != type.element())
     return "a shuffle takes and gives vectors of one scalar type";
@@ -102,7 +96,7 @@ Type part_at(Inst inst, Type whole, std::uint32_t first) {
   for (const Value index : inst.args(1)) {
     if (!index.type().is_int()) return "an index is not an integer";
     if (part.is_struct() && !index.is(Op::Constant)) return "a struct's index is not a constant";
-    part = part.element(part.is_struct() ? index.bits() : 0);
+    part = part.element(index.bits());
   }
   if (!part) return "the indices select no part";
   return unless(part == inst.type().pointee() && base.arg(0) == inst.type().arg(0),
@@ -147,7 +141,7 @@ bool points_to(Value pointer, Type type) {
 [[gnu::noinline]] const char* check_dynamic_lane(Inst inst, Value scalar) {
   const Type vector = inst.arg(0).type();
   const bool keeps_vector = scalar == inst || inst.type() == vector;
-  return unless((vector.is_vector() || is_cooperative(vector)) && vector.element() == scalar.type() && keeps_vector &&
+  return unless((vector.is_vector() || vector.is_cooperative()) && vector.element() == scalar.type() && keeps_vector &&
                     inst.arg(inst.arg_count() - 1).type().is_int(),
                 "it takes a vector and an integer index, and a lane has the vector's scalar type");
 }
@@ -196,7 +190,8 @@ bool match_logically(Type a, Type b, std::set<std::pair<Id, Id>>& matched) {
   for (std::uint32_t i = 0; i < count; ++i) args[i] = inst.arg(i);
   if (Signature signature; signature.assign(inst.op(), inst.type(), {args.data(), count})) return nullptr;
   const auto is_sized = [](Value value) { return value.type().is_vector() || value.type().is_matrix(); };
-  const bool has_open_sizes = is_cooperative(args[0].type()) && !is_sized(inst) && std::ranges::none_of(args, is_sized);
+  const bool has_open_sizes =
+      args[0].type().is_cooperative() && !is_sized(inst) && std::ranges::none_of(args, is_sized);
   return unless(has_open_sizes, "the types do not suit the operation");
 }
 
@@ -288,6 +283,7 @@ const char* check_other(Inst inst) {
 }
 
 const char* check_type(Type type) {
+  static_assert(limits::type_depth == 512 && limits::type_members == 262144, "the messages state these");
   if (type.depth() > limits::type_depth) return "types nest more than 512 deep";
   if (type.is_decorated() && is_plain_type(type.op())) return "a scalar, vector or matrix type takes no decoration";
   if (type.is_struct() && type.nested_members() > limits::type_members)
@@ -351,6 +347,15 @@ const char* find_location_fault(Inst marker) {
     if (!arg.is_global() || !(arg.is(Op::Constant) || is_debug_info(arg)))
       return "a debug scope or line names only constants and debug information from outside functions";
   return nullptr;
+}
+
+const char* find_parameter_fault(Value parameter) {
+  const StorageClass storage = parameter.type().storage_class();
+  const bool is_resource = parameter.is(Op::Variable, Op::UntypedVariableKHR) &&
+                           (storage == StorageClass::Uniform || storage == StorageClass::StorageBuffer ||
+                            storage == StorageClass::UniformConstant);
+  return unless(parameter.has(Trait::Constant, Trait::Type) || is_resource,
+                "a decoration names only constants, types and resources");
 }
 
 const char* find_declaration_fault(Inst declaration) {

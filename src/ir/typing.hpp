@@ -14,6 +14,15 @@ const char* find_type_fault(Inst inst);
 const char* find_declaration_fault(Inst declaration);
 /// The same for a DebugScope or DebugLine, which is to be part of a location.
 const char* find_location_fault(Inst marker);
+/// The same for an id among a decoration's parameters. Passes that erase values do not look there.
+const char* find_parameter_fault(Value parameter);
+
+inline constexpr const char* nesting_fault = "constructs nest more than 1023 deep";
+static_assert(limits::nesting == 1023);
+
+/// Passes erase these freely, so nothing may use their results.
+inline bool is_local_debug_info(Value value) { return !value.is_global() && is_debug_info(value); }
+inline constexpr const char* debug_result_fault = "it uses the result of a debug instruction, which has no value";
 
 /// No decoration means anything on these types, and one would make a second type of the same numbers.
 inline bool is_plain_type(Op op) {

@@ -76,7 +76,7 @@ class Validator {
   }
 
   void check_construct(Inst construct) {
-    require(++depth_ <= limits::nesting, construct, "constructs nest more than 1023 deep");
+    require(++depth_ <= limits::nesting, construct, nesting_fault);
     check_region_list(construct);
     const bool is_loop = construct.is(Op::Loop);
     in_scope_[construct] = true;  // as a target: check_use refuses it as an operand
@@ -172,8 +172,11 @@ class Validator {
     require(inst.has(Trait::Known), shown, "the operation is not in the grammar that Nacre was built with");
     check_result_type(inst, shown);
     check_against_grammar(inst, shown, !all_declared_ && may_look_ahead(inst));
-    for (const Value note : inst.notes())
+    for (const Value note : inst.notes()) {
       if (note.arg_count() != 0) check_against_grammar(note, shown, true);
+      for (const Value arg : note.args())
+        if (const char* fault = arg.has(Trait::Result) ? find_parameter_fault(arg) : nullptr) fail(shown, fault);
+    }
     if (!inst.location()) return;
     require(inst.location().is(Op::Location), shown, "its location is none");
     for (const Value part : inst.location().args())
@@ -204,6 +207,7 @@ class Validator {
             value.is(Op::Erased) ? "it uses an erased value" : "an operand is not a value");
     if (value.has(Trait::Register)) [[unlikely]]
       require(names_only_as_register(user, value), user, "a register is no value: read it with read_register");
+    require(!is_local_debug_info(value), user, debug_result_fault);
     if (in_scope_[value]) return;
     require(value.is_interned(), user, "it uses a value that is not in scope");
     require(++interned_depth_ <= 2 * limits::type_depth, user, "types or constants nest too deep");

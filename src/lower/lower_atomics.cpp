@@ -33,14 +33,14 @@ std::vector<std::uint32_t> semantics_operands(Inst inst) {
 // What ordered the counters must now order buffers.
 void retarget_semantics(Inst inst) {
   using enum MemorySemantics;
-  const auto bit = [](MemorySemantics flag) { return static_cast<std::uint64_t>(flag); };
   for (const std::uint32_t operand : semantics_operands(inst)) {
     const Value old = inst.arg(operand);
-    if (!old.is(Op::Constant) || (old.bits() & bit(AtomicCounterMemory)) == 0) continue;
+    if (!old.is(Op::Constant) || (old.bits() & bit_of(AtomicCounterMemory)) == 0) continue;
     const bool orders =
-        (old.bits() & (bit(Acquire) | bit(Release) | bit(AcquireRelease) | bit(SequentiallyConsistent))) != 0;
-    inst.set_arg(operand, inst.shader().constant(old.type(), (old.bits() & ~bit(AtomicCounterMemory)) |
-                                                                 (orders ? bit(UniformMemory) : 0)));
+        (old.bits() & (bit_of(Acquire) | bit_of(Release) | bit_of(AcquireRelease) | bit_of(SequentiallyConsistent))) !=
+        0;
+    inst.set_arg(operand, inst.shader().constant(old.type(), (old.bits() & ~bit_of(AtomicCounterMemory)) |
+                                                                 (orders ? bit_of(UniformMemory) : 0)));
   }
 }
 

@@ -53,7 +53,7 @@ class Layouts {
     address.type = path.root.type().pointee();
     Member member;
     for (const Value index : path.indices) {
-      const Type type = std::exchange(address.type, address.type.element(index.is_constant() ? index.bits() : 0));
+      const Type type = std::exchange(address.type, address.type.element(index.bits()));
       if (type.is_struct()) {
         member = members_of(type)[index.bits()];
         if (!member.offset) return std::nullopt;

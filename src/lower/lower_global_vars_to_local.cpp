@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "nacre/control_flow.hpp"
-#include "nacre/debug_info.hpp"
 #include "nacre/interface.hpp"
 #include "nacre/lower.hpp"
 #include "nacre/pass.hpp"
@@ -52,12 +51,10 @@ class CallCounts {
     for (const Inst inst : region) {
       if (inst.has(Trait::Construct))
         for (const Region inner : inst.regions()) scan(inner, in_loop || inst.is(Op::Loop));
-      if (!inst.has(Trait::Convergent) || is_debug_info(inst)) continue;
-      for (const Value arg : inst.args()) {
-        if (!arg.is(Op::Function)) continue;
-        records_[arg].starts += inst.is(Op::FunctionCall) && !in_loop ? 1 : 2;
-        records_[arg].caller = inst.function().id();
-      }
+      for_each_named_function(inst, [&](Function callee) {
+        records_[callee].starts += inst.is(Op::FunctionCall) && !in_loop ? 1 : 2;
+        records_[callee].caller = inst.function().id();
+      });
     }
   }
 

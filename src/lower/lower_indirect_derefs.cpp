@@ -13,22 +13,6 @@
 namespace nacre {
 namespace {
 
-// Only numbers, and what is built from a known number of them, can be selected. Returns how many
-// scalars and vectors there are, at most UINT32_MAX, or 0 if they cannot be.
-std::uint64_t count_selectable(Type type) {
-  if (type.is_scalar() || type.is_vector()) return 1;
-  if (type.is_array() || type.is_matrix())
-    return std::min<std::uint64_t>(type.length() * count_selectable(type.element()), UINT32_MAX);
-  if (!type.is_struct()) return !type.holds_handle() && type.is_pointer() ? 1 : 0;
-  std::uint64_t count = 0;
-  for (const Value member : type.args()) {
-    const std::uint64_t inner = count_selectable(Type(member));
-    if (inner == 0) return 0;
-    count += inner;
-  }
-  return std::min<std::uint64_t>(count, UINT32_MAX);
-}
-
 // How many of `length` elements an index of its type can name. Indices are signed.
 std::uint32_t reachable(Value index, std::uint32_t length) {
   return index.type().width() < 32 ? std::min(length, 1U << (index.type().width() - 1)) : length;
@@ -105,13 +89,13 @@ class Expansion {
 };
 
 bool must_expand(Value pointer, const IndirectOptions& options) {
-  if (!is_access_chain(pointer) && !pointer.is(Op::CopyObject)) return false;
+  if (!derives_pointer(pointer)) return false;
   const StorageClass storage = pointer.type().storage_class();
   if (storage != StorageClass::Function && storage != StorageClass::Private &&
       !(options.inputs && storage == StorageClass::Input))
     return false;
   bool is_direct = true;
-  for (Value step = pointer; is_access_chain(step) || step.is(Op::CopyObject); step = step.arg(0))
+  for (Value step = pointer; derives_pointer(step); step = step.arg(0))
     for (const Value index : step.args(1)) is_direct &= index.is_constant();
   if (is_direct) return false;
 
@@ -121,12 +105,11 @@ bool must_expand(Value pointer, const IndirectOptions& options) {
   for (const Value index : path.indices) {
     if (!index.is_constant()) elements *= type.length();
     if (elements == 0 || elements > options.max_elements) return false;
-    type = type.element(index.is_constant() ? index.bits() : 0);
+    type = type.element(index.bits());
   }
-  // Before SPIR-V 1.4 an aggregate is selected part by part.
-  constexpr std::uint64_t most_selects = 1U << 18U;
-  const std::uint64_t parts = count_selectable(type);
-  return parts != 0 && (pointer.shader().spirv_version() >= 0x10400 || parts == 1 || elements * parts <= most_selects);
+  const std::optional<std::uint32_t> parts = count_leaves(type);
+  if (type.holds_handle() || !parts) return false;
+  return pointer.shader().spirv_version() >= 0x10400 || parts == 1 || elements * *parts <= limits::rebuilt_parts;
 }
 
 }  // namespace

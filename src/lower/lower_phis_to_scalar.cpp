@@ -74,18 +74,13 @@ class PhiSplitter {
     if (!continuing || vectors.empty()) return;
     Builder b = Builder::replacing(loop);
     b.cursor() = Cursor::at_start(continuing);
-    SparseTable<Id> twins;
+    SparseTable<Value> twins;
     for (const auto& [phi, vector] : vectors) {
       const Value twin = copy_instruction(b, vector, vector.type(), operands_of(vector));
-      twins[phi] = twin.id();
+      twins[phi] = twin;
       leftovers_.suspect(twin);
     }
-    walk(continuing, [&](Inst inst) {
-      for_each_operand_holder(inst, [&](Value user) {
-        for (std::uint32_t i = 0; i < user.arg_count(); ++i)
-          if (const Id twin = twins.get(user.arg(i))) user.set_arg(i, loop.shader().at(twin));
-      });
-    });
+    replace_uses_in(continuing, [&](Value used) { return twins.contains(used) ? twins.get(used) : used; });
   }
 
   void pass_lanes(Value value, const Target& target) {

@@ -14,22 +14,9 @@
 namespace nacre {
 namespace {
 
-constexpr std::uint64_t most_unrolled_leaves = 32;
+constexpr std::uint32_t most_unrolled_leaves = 32;
 
-// Stops counting once the type is known to be long.
-std::uint64_t count_leaves(Type type) {
-  if (!is_aggregate(type)) return 1;
-  if (!type.is_struct()) {
-    const std::uint64_t length = type.length() == 0 ? UINT32_MAX : type.length();
-    return std::min<std::uint64_t>(length * count_leaves(type.element()), UINT32_MAX);
-  }
-  std::uint64_t count = 0;
-  for (std::uint32_t i = 0; i < type.length() && count <= most_unrolled_leaves; ++i)
-    count += count_leaves(type.element(i));
-  return std::min<std::uint64_t>(count, UINT32_MAX);
-}
-
-bool is_long(Type type) { return count_leaves(type) > most_unrolled_leaves; }
+bool is_long(Type type) { return !count_leaves(type, most_unrolled_leaves); }
 
 Value without_logical_copies(Value value) {
   while (value.is(Op::CopyLogical)) value = value.arg(0);
@@ -137,8 +124,7 @@ class CopyLowering {
     if (snapshot) return snapshot;
     Builder b = Builder::replacing(load);
     snapshot = b.variable(plain_types_.of(load.type()));
-    Type leaf = load.type();
-    while (leaf.is_array()) leaf = leaf.element();
+    const Type leaf = load.type().without_arrays();
     if (leaf.is_pointer()) snapshot.decorate(Decoration::AliasedPointer);
     copy_memory(b, {snapshot}, Place::of(load));
     return snapshot;
@@ -146,15 +132,21 @@ class CopyLowering {
 
   // The snapshot has done a volatile load's reading, so whatever else uses its value gets the snapshot's.
   void replace_volatile_loads() {
+    std::vector<Value> values;
     for (const auto& [id, snapshot] : snapshots_) {
       const Inst load = shader_.at(id);
       if (!load.is(Op::Load) || !is_volatile(load)) continue;
       Builder b = Builder::replacing(load);
-      const Value value = PlainTypes::convert(b, b.load(snapshot), load.type());
-      leftovers_.suspect(value);
-      load.replace_with(value);
+      load.replace_with(values.emplace_back(b.emit(Op::CopyLogical, load.type(), {b.load(snapshot)})));
+      leftovers_.suspect(values.back());
     }
+    // A conversion may take an instruction for each part, so only those that are used are made.
     leftovers_.sweep();
+    for (const Value value : values) {
+      if (value.is_removed()) continue;
+      Builder b = Builder::replacing(value);
+      value.replace_with(PlainTypes::convert(b, value.arg(0), value.type()));
+    }
   }
 
   Shader& shader_;

@@ -82,7 +82,7 @@ class OriginTracer {
 Type part_of(Type type, Inst chain) {
   for (const Value index : chain.args(1)) {
     if (type.is_struct() && !index.is(Op::Constant)) return {};
-    type = type.element(type.is_struct() ? index.bits() : 0);
+    type = type.element(index.bits());
   }
   return type;
 }

@@ -13,7 +13,7 @@ void replace_phis(Value target, Inst exit) {
   for (std::uint32_t i = 0; i < target.phi_count(); ++i) {
     const Value phi = target.phi(i);
     Value value = exit ? exit.passed(i) : phi.arg(0);
-    if (phi.has(Mark::NonUniform) && !value.has(Mark::NonUniform) && !value.is_global()) {
+    if (loses_non_uniform(phi, value)) {
       value = Builder(Cursor::before(exit ? exit : construct_of(target))).emit(Op::CopyObject, phi.type(), {value});
       value.set_marks(Mark::NonUniform);
     }
@@ -29,17 +29,9 @@ void become_block(Inst construct, Region body) {
   construct.rewrite(Op::Block, {});
 }
 
-Region case_for(Inst construct) {
-  const Value selector = construct.arg(0);
-  if (!selector.is(Op::Constant, Op::Undef))
-    return construct.first_region().next() ? Region() : construct.first_region();
-  Region fallback;
-  for (const Region region : construct.regions()) {
-    if (region.is_default()) fallback = region;
-    for (const Value value : region.args())
-      if (value.bits() == selector.bits()) return region;
-  }
-  return fallback;
+Region case_always_taken(Inst construct) {
+  if (construct.arg(0).is(Op::Constant, Op::Undef)) return case_for(construct, construct.arg(0).bits());
+  return construct.first_region().next() ? Region() : construct.first_region();
 }
 
 // Nothing follows a construct that is never left at its end, so its results have no uses.
@@ -93,7 +85,7 @@ void remove_negation(Inst construct) {
 }
 
 void resolve_switch(Inst construct, MemorySummary& summary) {
-  const Region body = case_for(construct);
+  const Region body = case_always_taken(construct);
   if (!body) return;
   replace_phis(body, {});
   body.remove_dead_phis({});

@@ -2,24 +2,14 @@
 
 #include <algorithm>
 
-#include "nacre/debug_info.hpp"
+#include "nacre/interface.hpp"
 
 namespace nacre::opt {
-namespace {
-
-void find_named_functions(Inst user, PodVector<Function>& found) {
-  if (is_debug_info(user)) return;
-  for (const Value arg : user.args())
-    if (arg.is(Op::Function)) found.push_back(Function(arg));
-}
-
-}  // namespace
 
 CallGraph::CallGraph(const Shader& shader) {
   nodes_.push_back({});
   for (const Section section : {Section::EntryPoints, Section::ExecutionModes, Section::Globals, Section::Trailer})
-    for (const Inst inst : shader.section(section))
-      if (!inst.has(Trait::Type)) find_named_functions(inst, pinned_);
+    for (const Inst inst : shader.section(section)) pin_functions_of(inst);
   for (const Function function : shader.functions())
     if (function.decoration(Decoration::LinkageAttributes)) pinned_.push_back(function);
 
@@ -28,6 +18,10 @@ CallGraph::CallGraph(const Shader& shader) {
     if (!reaches(root)) search_from(root);
     node(root).is_pinned = true;
   }
+}
+
+void CallGraph::pin_functions_of(Inst user) {
+  for_each_named_function(user, [&](Function named) { pinned_.push_back(named); });
 }
 
 // Depth first, with a stack of its own, since a chain of calls may be of any length.
@@ -84,7 +78,7 @@ void CallGraph::scan(Region region, std::uint32_t depth, Node& node) {
       ++node.returns;
     } else if (inst.has(Trait::Divergent) && inst.has(Trait::Effect)) {
       const std::uint32_t known = pinned_.size();
-      find_named_functions(inst, pinned_);
+      pin_functions_of(inst);
       node.names_functions |= pinned_.size() != known && inst.is(Op::ExtInst);
     }
   }

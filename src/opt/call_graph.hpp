@@ -41,6 +41,7 @@ class CallGraph {
   const PodVector<Function>& bottom_up() const { return order_; }
 
  private:
+  void pin_functions_of(Inst user);
   void search_from(Function root);
   void scan(Function function);
   void scan(Region region, std::uint32_t depth, Node& node);

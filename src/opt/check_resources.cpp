@@ -11,7 +11,7 @@ namespace {
 
 // Ray queries and hit objects live in local variables by design.
 bool is_resource(Type type) {
-  while (type.is_array()) type = type.element();
+  type = type.without_arrays();
   if (type.is_struct()) return type.holds_handle();
   return type.is(Op::TypeImage, Op::TypeSampler, Op::TypeSampledImage, Op::TypeAccelerationStructureKHR);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "ir/lanes.hpp"
 #include "nacre/memory.hpp"
 
 namespace nacre::opt {
@@ -11,7 +12,6 @@ namespace {
 // Longer paths and wider aggregates are left as they are, which bounds the work for each instruction.
 constexpr std::uint32_t most_operands = 24;
 constexpr unsigned longest_search = 64;
-constexpr std::uint32_t undefined_lane = 0xffffffff;
 
 class Args {
  public:
@@ -46,21 +46,11 @@ Value extract_rest(Inst extract, Value source, std::uint32_t first) {
   return rewritten(extract, Op::CompositeExtract, args);
 }
 
-Value extract_lane(Inst extract, Value source, std::uint32_t lane) {
+Value extract_lane(Inst extract) {
+  const auto [source, lane] = origin_of_lane(extract.arg(0), extract.literal(1));
+  if (!source) return extract.shader().undef(extract.type());
   return source.type().is_vector() ? rewritten(extract, Op::CompositeExtract, {source, extract.shader().literal(lane)})
                                    : source;
-}
-
-Value extract_from_construct(Inst extract, Inst construct) {
-  std::uint32_t index = extract.literal(1);
-  if (!construct.type().is_vector())
-    return construct.type().length() != 0 ? extract_rest(extract, construct.arg(index), 2) : Value();
-  for (const Value part : construct.args()) {
-    if (index < part.type().lanes())
-      return part.type().scalar() == extract.type() ? extract_lane(extract, part, index) : Value();
-    index -= part.type().lanes();
-  }
-  return {};
 }
 
 Value extract_from_inserts(Inst extract) {
@@ -78,16 +68,11 @@ Value simplify_extract(Inst extract) {
   const Value source = extract.arg(0);
   if (extract.arg_count() > most_operands) return {};
   switch (source.op()) {
-    case Op::CompositeConstruct: return extract_from_construct(extract, source);
+    case Op::VectorShuffle: return rearranges_lanes(source) ? extract_lane(extract) : Value();
+    case Op::CompositeConstruct:
+      if (rearranges_lanes(source)) return extract_lane(extract);
+      return source.type().length() != 0 ? extract_rest(extract, source.arg(extract.literal(1)), 2) : Value();
     case Op::CompositeInsert: return extract_from_inserts(extract);
-    case Op::VectorShuffle: {
-      if (!source.type().is_vector() || !source.arg(0).type().is_vector() || !source.arg(1).type().is_vector())
-        return {};
-      const std::uint32_t lane = source.literal(2 + extract.literal(1));
-      const std::uint32_t split = source.arg(0).type().lanes();
-      if (lane == undefined_lane) return extract.shader().undef(extract.type());
-      return extract_lane(extract, source.arg(lane < split ? 0 : 1), lane < split ? lane : lane - split);
-    }
     case Op::CompositeExtract: {
       // A vector stays whole, so that shuffles can be made of it.
       if (source.type().is_vector() || source.arg_count() + extract.arg_count() > most_operands) return {};

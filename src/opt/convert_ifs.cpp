@@ -3,6 +3,7 @@
 //     %x = if %c { %t = fneg %a; yield %t } else { yield %a }      =>      %t = fneg %a; %x = select %c, %t, %a
 #include "nacre/builder.hpp"
 #include "nacre/debug_info.hpp"
+#include "nacre/interface.hpp"
 #include "nacre/optimize.hpp"
 #include "opt/ifs.hpp"
 #include "opt/speculation.hpp"
@@ -27,10 +28,7 @@ unsigned cost_of(Inst inst) {
 
 bool can_select(Type type) {
   if (type.holds_handle() || type.is_pointer()) return false;
-  if (type.is_scalar() || type.is_vector())
-    return !type.holds_narrow() || type.shader().has_capability(type.scalar().is_float() ? Capability::Float16
-                                                                : type.width() == 16     ? Capability::Int16
-                                                                                         : Capability::Int8);
+  if (type.is_scalar() || type.is_vector()) return allows_arithmetic(type);
   return type.shader().spirv_version() >= 0x10400 && type.length() != 0 && !type.holds_narrow();
 }
 

@@ -35,12 +35,8 @@ bool is_builder(Inst inst) { return inst.is(Op::CompositeInsert, Op::CompositeCo
 
 // Notes are in no list of their own, so this looks at every node.
 bool mentions_volatile(const Shader& shader) {
-  for (Id id = 0; id < shader.id_bound(); ++id) {
-    const Value note = shader.at(id);
-    if (note.is(Op::Decorate, Op::MemberDecorate) &&
-        note.literal<Decoration>(note.is(Op::Decorate) ? 0 : 1) == Decoration::Volatile)
-      return true;
-  }
+  for (Id id = 0; id < shader.id_bound(); ++id)
+    if (shader.at(id).gives(Decoration::Volatile)) return true;
   return false;
 }
 

@@ -30,8 +30,7 @@ class InlinedScopes {
     // SPIR-V declares only variables and parameters, and the argument may be neither.
     const bool declares_part =
         kind == DebugOp::Declare && inst.arg_count() > 3 && !inst.arg(3).is(Op::Variable, Op::Phi);
-    if (kind == DebugOp::FunctionDefinition || declares_part || (kind != DebugOp::NotDebugInfo && names_function(inst)))
-      return inst.erase();
+    if (declares_part || (kind != DebugOp::NotDebugInfo && names_function(inst))) return inst.erase();
     LocationParts parts = location_parts(inst.location());
     if (!is_whole(parts.scope) || !is_whole(location_parts(call_.location()).scope)) return;
     const Value scope = parts.scope;

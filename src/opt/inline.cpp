@@ -11,6 +11,7 @@
 #include "nacre/control_flow.hpp"
 #include "nacre/interface.hpp"
 #include "nacre/optimize.hpp"
+#include "nacre/rewrite.hpp"
 #include "opt/call_graph.hpp"
 #include "opt/debug_upkeep.hpp"
 #include "opt/returns.hpp"
@@ -156,8 +157,7 @@ class Inliner {
 
   // NonUniform on a parameter or a call must not go with it. A pointer's users carry their own.
   static Value keeping_mark(Builder& builder, Value old, Value value) {
-    if (!old.has(Mark::NonUniform) || value.has(Mark::NonUniform) || value.is_global() || value.type().is_pointer())
-      return value;
+    if (!loses_non_uniform(old, value) || value.type().is_pointer()) return value;
     const Value copy = builder.emit(Op::CopyObject, value.type(), {value});
     copy.set_marks(Mark::NonUniform);
     return copy;

@@ -4,6 +4,7 @@
 //     @v = variable Private;  fn @main() { load @v }      =>      fn @main() { %v = variable Function; load %v }
 #include <algorithm>
 
+#include "nacre/interface.hpp"
 #include "nacre/optimize.hpp"
 #include "nacre/pointer.hpp"
 
@@ -13,7 +14,7 @@ bool localize_private_variables(Shader& shader) {
   std::vector<VariableUses> movable = find_movable_variables(shader);
   if (movable.empty()) return false;
   SparseTable<bool> runs_once;
-  for (const Inst entry : shader.entry_points()) runs_once[entry.arg(1)] = true;
+  for (const EntryPoint entry : each_entry_point(shader)) runs_once[entry.main()] = true;
   if (shader.may_have(Op::FunctionCall)) {
     walk(shader, [&](Inst inst) {
       if (inst.is(Op::FunctionCall)) runs_once[inst.arg(0)] = false;

@@ -43,8 +43,8 @@ bool is_invariant(Inst inst, Inst loop) {
 }
 
 bool is_read_only_load(Inst inst) {
-  return inst.is(Op::Load) && !inst.type().holds_handle() && !has_ordering_operands(inst) &&
-         classify_memory(pointer_root(inst.arg(0))) == MemoryClass::ReadOnly && !is_volatile_pointer(inst.arg(0));
+  return inst.is(Op::Load) && !inst.type().holds_handle() && !is_volatile(inst) &&
+         classify_memory(pointer_root(inst.arg(0))) == MemoryClass::ReadOnly;
 }
 
 // What is under a condition in the loop stays there, since it may seldom run.

@@ -9,11 +9,6 @@
 namespace nacre::opt {
 namespace {
 
-Type without_arrays(Type type) {
-  while (type.is_array()) type = type.element();
-  return type;
-}
-
 // Demotion changes the first, and a trace may move the invocation to another lane or shorten the ray.
 bool can_change(Value input) {
   const Value built_in = input.decoration(Decoration::BuiltIn);
@@ -27,7 +22,7 @@ bool is_writable_buffer(Value variable) {
   const StorageClass storage = variable.type().storage_class();
   return storage == StorageClass::StorageBuffer ||
          (storage == StorageClass::Uniform &&
-          without_arrays(variable.type().pointee()).decoration(Decoration::BufferBlock));
+          variable.type().pointee().without_arrays().decoration(Decoration::BufferBlock));
 }
 
 std::pair<std::uint32_t, std::uint32_t> binding_of(Value variable) {
@@ -80,8 +75,9 @@ MemoryClass classify_memory(Value root) {
     case StorageClass::StorageBuffer:
     case StorageClass::PhysicalStorageBuffer: return MemoryClass::Shared;
     case StorageClass::Workgroup:  // blocks in workgroup memory all start at the same address
-      return is_variable && !without_arrays(root.type().pointee()).decoration(Decoration::Block) ? MemoryClass::Owned
-                                                                                                 : MemoryClass::Unknown;
+      return is_variable && !root.type().pointee().without_arrays().decoration(Decoration::Block)
+                 ? MemoryClass::Owned
+                 : MemoryClass::Unknown;
     case StorageClass::Function:
     case StorageClass::Private:
     case StorageClass::Output:
@@ -102,28 +98,6 @@ bool may_alias(Value a, Value b) {
     return true;
   for (std::uint32_t i = 1; i < a.arg_count() && i < b.arg_count(); ++i)
     if (a.arg(i).is(Op::Constant) && b.arg(i).is(Op::Constant) && a.arg(i).bits() != b.arg(i).bits()) return false;
-  return true;
-}
-
-bool is_volatile_step(Value pointer) {
-  if (pointer.type().pointee().holds_volatile()) return true;
-  for (Value note = pointer.is_decorated() ? pointer.first_note() : Value(); note; note = note.next()) {
-    const auto kind = note.is(Op::Decorate) ? note.literal<Decoration>(0) : Decoration::Location;
-    if (kind == Decoration::Volatile || kind == Decoration::Coherent) return true;
-  }
-  if (is_access_chain(pointer) || pointer.is(Op::Variable, Op::CopyObject)) return false;
-  // Where the declaration is out of sight, only the pointer's own type is left to go by. That is
-  // all a physical pointer ever has, and a function's own memory is never shared.
-  const StorageClass storage = pointer.type().storage_class();
-  if (storage == StorageClass::PhysicalStorageBuffer)
-    return pointer.is(Op::PtrAccessChain, Op::Phi, Op::Select) && !pointer.type().pointee().is_struct();
-  return storage != StorageClass::Function && storage != StorageClass::Private &&
-         storage != StorageClass::UniformConstant;
-}
-
-bool is_volatile_pointer(Value pointer) {
-  for (; !is_volatile_step(pointer); pointer = pointer.arg(0))
-    if (!is_access_chain(pointer) && !pointer.is(Op::CopyObject)) return false;
   return true;
 }
 

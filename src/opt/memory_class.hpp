@@ -20,10 +20,4 @@ MemoryClass classify_memory(Value root);
 /// False only if two pointers are sure to name memory that does not overlap.
 bool may_alias(Value a, Value b);
 
-/// Whether a pointer leads to Volatile or Coherent memory, whose accesses all stay as they are.
-bool is_volatile_pointer(Value pointer);
-
-/// The same for one step of a pointer's derivation, without those before it.
-bool is_volatile_step(Value pointer);
-
 }  // namespace nacre::opt

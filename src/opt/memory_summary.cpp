@@ -19,7 +19,7 @@ bool has_open_index(Inst chain) {
   Type type = chain.arg(0).type().pointee();
   for (const Value index : chain.args(1)) {
     if (index.is(Op::Constant) ? index.bits() >= type.length() : !type.is_vector()) return true;
-    type = type.element(index.is(Op::Constant) ? index.bits() : 0);
+    type = type.element(index.bits());
   }
   return false;
 }
@@ -70,7 +70,7 @@ std::span<const CellIndex> MemorySummary::writes_in(Inst loop) const {
 }
 
 MemorySummary::Place MemorySummary::find_place(Value pointer) {
-  for (; is_access_chain(pointer) || pointer.is(Op::CopyObject); pointer = pointer.arg(0)) {
+  for (; derives_pointer(pointer); pointer = pointer.arg(0)) {
     if (entries_.get(pointer).function == function_) break;
     chain_.push_back(pointer);
   }

@@ -124,7 +124,7 @@ class MemorySummary {
   PodVector<Loop> loops_;
   PodVector<CellIndex> accesses_;  // by position: the cell written, or read_only_cell
   PodVector<CellIndex> loop_writes_;
-  PodVector<CellIndex> open_writes_;  // those of the loops that are being visited
+  PodVector<CellIndex> open_writes_;     // those of the loops that are being visited
   PodVector<CellIndex> parting_writes_;  // and those that only what follows the loop can see
   PodVector<Value> chain_;
   std::uint32_t loop_ = 0;

@@ -97,12 +97,9 @@ class IfMerger {
   // In the appended code, each result of the first if is the value that this arm gives it.
   static void append_arm(Region arm, Region appended) {
     const Inst yield = arm.last();
-    const auto redirect = [&](Value user) {
-      for (std::uint32_t i = 0; i < user.arg_count(); ++i)
-        if (user.arg(i).is(Op::Phi) && user.arg(i).owner() == arm.owner())
-          user.set_arg(i, yield.passed(user.arg(i).phi_index()));
-    };
-    walk(appended, [&](Inst inst) { for_each_operand_holder(inst, redirect); });
+    replace_uses_in(appended, [&](Value used) {
+      return used.is(Op::Phi) && used.owner() == arm.owner() ? yield.passed(used.phi_index()) : used;
+    });
     const Inst end = appended.last();
     if (yields(appended)) {
       for (const Value passed : end.args(1)) yield.add_arg(passed);

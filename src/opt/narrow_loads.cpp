@@ -18,8 +18,7 @@ namespace {
 bool may_narrow(Value load) {
   if (!load.is(Op::Load) || load.arg_count() != 1 || !load.type().is(Op::TypeStruct, Op::TypeArray)) return false;
   const Value root = pointer_root(load.arg(0));
-  if (!root.is(Op::Variable) || root.decoration(Decoration::Volatile) || root.type().pointee().holds_volatile())
-    return false;
+  if (!root.is(Op::Variable) || is_volatile(load)) return false;
   const StorageClass storage = root.type().storage_class();
   return load.arg(0).type().pointee() == load.type() &&
          (storage == StorageClass::Uniform || storage == StorageClass::PushConstant || storage == StorageClass::Input);
@@ -30,7 +29,7 @@ struct Uses {
   bool is_used_whole = false;
 };
 
-std::map<Id, Uses> find_uses(const Shader& shader) {
+std::map<Id, Uses> find_uses_of_loads(const Shader& shader) {
   std::map<Id, Uses> loads;
   const auto note_operands = [&](Value user) {
     for (const Value arg : user.args()) {
@@ -78,7 +77,7 @@ void narrow(Shader& shader, Inst load, const Uses& uses) {
 
 bool narrow_loads(Shader& shader) {
   const auto narrow_one_level = [&] {
-    for (const auto& [id, uses] : opt::find_uses(shader))
+    for (const auto& [id, uses] : opt::find_uses_of_loads(shader))
       if (!uses.is_used_whole && uses.extracts.size() != shader.at(id).type().length())
         opt::narrow(shader, shader.at(id), uses);
   };

@@ -5,13 +5,14 @@
 
 #include <span>
 
+#include "nacre/rewrite.hpp"
 #include "opt/memory_state.hpp"
 
 namespace nacre::opt {
 
 /// Replaces `value`, or returns false where that would lose a NonUniform mark.
 inline bool try_replace(Value value, Value other) {
-  if (value.has(Mark::NonUniform) && !other.has(Mark::NonUniform) && !other.is_global()) return false;
+  if (loses_non_uniform(value, other)) return false;
   value.replace_with(other);
   return true;
 }

@@ -32,9 +32,7 @@ bool may_select_descriptor(Value pointer) {
   return !pointer.is(Op::Variable);
 }
 
-bool is_plain_access(Inst access) {
-  return !has_ordering_operands(access) && !is_volatile_pointer(access.arg(0)) && !may_select_descriptor(access.arg(0));
-}
+bool is_plain_access(Inst access) { return !is_volatile(access) && !may_select_descriptor(access.arg(0)); }
 
 bool may_hoist(Inst inst) {
   if (inst.is(Op::Load)) return is_plain_access(inst);

@@ -8,6 +8,7 @@
 #include "eval/constant_folder.hpp"
 #include "ir/grammar.hpp"
 #include "ir/typing.hpp"
+#include "nacre/interface.hpp"
 #include "nacre/side_table.hpp"
 #include "nacre/validate.hpp"
 #include "opt/composites.hpp"
@@ -115,17 +116,17 @@ bool keep_entry_point(Shader& shader, std::string_view name) {
   SparseTable<bool> is_kept;
   std::string names;
   bool is_found = false;
-  for (const Inst entry : shader.entry_points()) {
-    names += concat(names.empty() ? "'" : ", '", entry.arg(2).text(), "'");
-    if (entry.arg(2).text() == name) is_found = is_kept[entry.arg(1)] = true;
+  for (const EntryPoint entry : each_entry_point(shader)) {
+    names += concat(names.empty() ? "'" : ", '", entry.entry_name(), "'");
+    if (entry.entry_name() == name) is_found = is_kept[entry.main()] = true;
   }
   if (!is_found)
     throw Error(concat("the module has no entry point named '", name, "'", names.empty() ? "" : ": it has ", names));
 
   return track_progress(shader, [&] {
     const std::uint32_t edits = shader.edit_count();
-    for (const Inst entry : shader.entry_points())
-      if (entry.arg(2).text() != name) entry.erase();
+    for (const EntryPoint entry : each_entry_point(shader))
+      if (entry.entry_name() != name) entry.erase();
     for (const Inst mode : shader.section(Section::ExecutionModes))
       if (!is_kept.get(mode.arg(0))) mode.erase();
     if (shader.edit_count() != edits) remove_unused_globals(shader);

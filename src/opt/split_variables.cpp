@@ -11,10 +11,10 @@
 #include "nacre/debug_info.hpp"
 #include "nacre/memory.hpp"
 #include "nacre/optimize.hpp"
+#include "nacre/pointer.hpp"
 #include "nacre/rewrite.hpp"
 #include "nacre/side_table.hpp"
 #include "opt/composites.hpp"
-#include "opt/memory_class.hpp"
 #include "support/scratch.hpp"
 
 namespace nacre {
@@ -24,7 +24,7 @@ namespace {
 // Each whole load or store becomes this many, at most.
 constexpr std::uint32_t most_parts_of_a_whole_access = 64;
 
-bool is_aggregate(Type type) { return type.is(Op::TypeStruct, Op::TypeArray); }
+bool is_struct_or_array(Type type) { return type.is(Op::TypeStruct, Op::TypeArray); }
 
 bool is_local_pointer(Value value) {
   return !value.is_global() && value.type().is(Op::TypePointer) &&
@@ -41,7 +41,7 @@ class Splitter {
     });
     while (!pending_.empty()) {
       const Value variable = pending_.pop_back();
-      if (can_split(variable)) split(variable);
+      if (is_indexed_by_constants(variable)) split(variable);
     }
   }
 
@@ -62,7 +62,7 @@ class Splitter {
 
   [[gnu::noinline]] void visit(Inst inst) {
     if (inst.is(Op::CopyMemory) && inst.arg_count() == 2) return expand_copy(inst);
-    if (inst.is(Op::Variable) && is_aggregate(inst.type().pointee())) watch(inst);
+    if (inst.is(Op::Variable) && is_struct_or_array(inst.type().pointee())) watch(inst);
     if (!pending_.empty()) for_each_operand_holder(inst, [&](Value user) { note_uses(user); });
   }
 
@@ -74,11 +74,7 @@ class Splitter {
   void expand_copy(Inst copy) {
     const bool is_typed = copy.arg(0).type().pointee() && copy.arg(1).type().pointee();
     if (!is_typed || (!is_local_pointer(copy.arg(0)) && !is_local_pointer(copy.arg(1)))) return;
-    Builder builder = Builder::replacing(copy);
-    const Value loaded = builder.load(copy.arg(1));
-    visit(loaded);
-    visit(builder.store(copy.arg(0), loaded));
-    copy.erase();
+    for (const Inst access : expand_to_loads_and_stores(copy)) visit(access);
   }
 
   void note_uses(Inst user) {
@@ -86,7 +82,7 @@ class Splitter {
       if (!is_watched_.get(arg)) [[likely]]
         continue;
       add_use(arg, user);
-      if (is_access_chain(user) && is_aggregate(user.type().pointee())) is_watched_[user] = true;
+      if (is_access_chain(user) && is_struct_or_array(user.type().pointee())) is_watched_[user] = true;
     }
   }
 
@@ -103,7 +99,7 @@ class Splitter {
     return {users.rbegin(), users.rend()};
   }
 
-  bool can_split(Value variable) {
+  bool is_indexed_by_constants(Value variable) {
     const std::uint32_t length = variable.type().pointee().length();
     bool is_indexed = false;
     for (std::uint32_t i = newest_use_.get(variable); i != 0; i = uses_[i].older) {
@@ -136,7 +132,7 @@ class Splitter {
       if (is_access_chain(user)) {
         shorten(user, part(static_cast<std::uint32_t>(user.arg(1).bits())));
       } else if (user.is(Op::Load, Op::Store)) {
-        split_access(user, variable.type().pointee(), part);
+        access_each_part(user, variable.type().pointee(), part);
       }
     }
     for (const Inst user : users) {
@@ -158,12 +154,11 @@ class Splitter {
                             whole.member_decoration(index, Decoration::RelaxedPrecision);
     part.set_marks(is_relaxed ? variable.marks() | Mark::RelaxedPrecision : variable.marks());
 
-    Type leaf = type;
-    while (leaf.is_array()) leaf = leaf.element();
+    const Type leaf = type.without_arrays();
     if (leaf.is_pointer() && leaf.storage_class() == StorageClass::PhysicalStorageBuffer)
       part.decorate(variable.decoration(Decoration::RestrictPointer) ? Decoration::RestrictPointer
                                                                      : Decoration::AliasedPointer);
-    if (is_aggregate(type)) watch(part);
+    if (is_struct_or_array(type)) watch(part);
     return part;
   }
 
@@ -179,7 +174,7 @@ class Splitter {
   }
 
   template <class Part>
-  void split_access(Inst access, Type type, Part&& part) {
+  void access_each_part(Inst access, Type type, Part&& part) {
     Builder builder(Cursor::before(access));
     builder.location() = access.location();
     std::vector<Value> loaded;

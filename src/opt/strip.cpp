@@ -12,31 +12,11 @@ namespace {
 bool is_name(Value note) { return note.is(Op::Name, Op::MemberName); }
 
 bool is_reflection(Value note) {
-  if (is_name(note)) return false;
-  const auto kind = note.literal<Decoration>(note.is(Op::Decorate, Op::DecorateId, Op::DecorateString) ? 0 : 1);
-  return kind == Decoration::UserSemantic || kind == Decoration::UserTypeGOOGLE || kind == Decoration::CounterBuffer;
+  return note.gives(Decoration::UserSemantic) || note.gives(Decoration::UserTypeGOOGLE) ||
+         note.gives(Decoration::CounterBuffer);
 }
 
-void remove_notes(Value value, bool (*goes)(Value note)) {
-  std::vector<Value> kept;
-  bool does_any_go = false;
-  for (const Value note : value.notes()) {
-    does_any_go |= goes(note);
-    if (!goes(note)) kept.push_back(note);
-  }
-  if (!does_any_go) return;
-  Value rest;
-  std::vector<Value> args;
-  for (; !kept.empty(); kept.pop_back()) {
-    const Value note = kept.back();
-    args.clear();
-    for (const Value arg : note.args()) args.push_back(arg);
-    rest = value.shader().make_note(note.op(), args, rest, is_name(note) ? note.text() : std::string_view());
-  }
-  value.set_notes(rest);
-}
-
-void strip_names(Value value) { value.is_decorated() ? remove_notes(value, is_name) : value.set_notes({}); }
+void strip_names(Value value) { value.is_decorated() ? value.remove_notes(is_name) : value.set_notes({}); }
 
 // Any value will do for a non-semantic user. An invalid module may have others, which must keep their types.
 Value stand_in_for(Inst inst) {
@@ -132,7 +112,7 @@ bool strip_reflection(Shader& shader) {
     for (Id id = 0, end = shader.id_bound(); id < end; ++id) {
       const Value value = shader.at(id);
       if (!value.has(Trait::Result) || !value.is_decorated()) continue;
-      opt::remove_notes(value, opt::is_reflection);
+      value.remove_notes(opt::is_reflection);
       for (const Value note : value.notes())
         needs_string_extension |= note.is(Op::DecorateString, Op::MemberDecorateString);
     }

@@ -179,7 +179,7 @@ class Unroller {
     Type type = inst.arg(0).type().pointee();
     for (const Value index : inst.args(1)) {
       if (!index.is(Op::Constant) && !type.is_vector()) visit(inst.arg(0), index);
-      type = type.element(type.is_struct() ? index.bits() : 0);
+      type = type.element(index.bits());
     }
   }
 

@@ -112,7 +112,8 @@ class GlobalRemover {
   [[gnu::always_inline]] void mark_operands(Value user) {
     states_[user].is_used = true;
     mark(user.type());
-    if (user.is(Op::ExtInst, Op::ExtInstWithForwardRefsKHR) || user.is_decorated() || user.location()) return mark_with_care(user);
+    if (user.is(Op::ExtInst, Op::ExtInstWithForwardRefsKHR) || user.is_decorated() || user.location())
+      return mark_with_care(user);
     for (const Value arg : user.args()) mark(arg);
   }
 

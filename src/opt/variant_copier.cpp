@@ -74,13 +74,7 @@ class VariantCopier final : Cloner {
 
   // The case that is taken, unless it falls through, which is left to the sweep.
   Region lone_case(Inst construct) {
-    const std::uint64_t selector = lookup(construct.arg(0)).bits();
-    Region taken;
-    for (const Region region : construct.regions()) {
-      if (region.is_default() && !taken) taken = region;
-      for (const Value value : region.args())
-        if (value.bits() == selector) taken = region;
-    }
+    const Region taken = case_for(construct, lookup(construct.arg(0)).bits());
     return !taken.next() || exits_to(taken.next()).empty() ? taken : Region();
   }
 

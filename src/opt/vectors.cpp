@@ -4,13 +4,13 @@
 #include <array>
 #include <span>
 
+#include "ir/lanes.hpp"
 #include "opt/composites.hpp"
 
 namespace nacre::opt {
 namespace {
 
 constexpr std::uint32_t most_lanes = 4;
-constexpr std::uint32_t undefined_lane = 0xffffffff;
 constexpr unsigned longest_search = 16;
 
 // A lane is a scalar, or a lane of a vector, or both when the scalar is extracted from it.
@@ -30,29 +30,14 @@ inline Lane from_scalar(Value scalar) {
   return is_extracted ? Lane{scalar, scalar.arg(0), scalar.literal(1)} : Lane{scalar, {}, 0};
 }
 
-inline bool is_builder(Value vector) {
-  if (!vector.type().is_vector()) return false;
-  if (vector.is(Op::VectorShuffle)) return vector.arg(0).type().is_vector() && vector.arg(1).type().is_vector();
-  return vector.is(Op::CompositeInsert, Op::CompositeConstruct);
-}
-
-// Looks through at most `steps` builders.
+// Looks through at most `steps` instructions.
 Lane trace(Value vector, std::uint32_t index, unsigned steps) {
-  for (unsigned step = 0; step < steps && is_builder(vector) && (step == 0 || !vector.has(Mark::NonUniform)); ++step) {
-    if (vector.is(Op::CompositeInsert)) {
-      if (vector.literal(2) == index) return from_scalar(vector.arg(0));
-      vector = vector.arg(1);
-      continue;
-    }
-    const Value builder = vector;
-    if (builder.is(Op::VectorShuffle)) index = builder.literal(2 + index);
-    if (index == undefined_lane) return {};
-    for (const Value part : builder.args()) {
-      vector = part;
-      if (index < part.type().lanes()) break;
-      index -= part.type().lanes();
-    }
-    if (!vector.type().is_vector()) return from_scalar(vector);
+  for (unsigned step = 0; step < steps && rearranges_lanes(vector) && (step == 0 || !vector.has(Mark::NonUniform));
+       ++step) {
+    const LaneOrigin origin = origin_of_lane(vector, index);
+    if (!origin.value.type().is_vector()) return from_scalar(origin.value);
+    vector = origin.value;
+    index = origin.lane;
   }
   if (const Value part = vector.is_global() ? constant_part(vector, index) : Value()) return {part, {}, 0};
   return {{}, vector, index};
@@ -72,7 +57,7 @@ bool is_made_of_plain_scalars(Inst construct) {
 // The next commonest: some lanes of one computed vector, and not all of them in order.
 bool is_plain_swizzle(Inst shuffle) {
   const Value source = shuffle.arg(0);
-  if (source != shuffle.arg(1) || source.is_global() || is_builder(source)) return false;
+  if (source != shuffle.arg(1) || source.is_global() || rearranges_lanes(source)) return false;
   const std::uint32_t lanes = source.type().lanes();
   bool is_in_range = true;
   bool is_identity = source.type() == shuffle.type();
@@ -101,7 +86,8 @@ class VectorBuilder {
     if (undefined_ + constants_ == count_) return constant_lanes();
     for (std::uint32_t i = 0; i < count_ && undefined_ + from_vectors_ == count_; ++i)
       if (lanes_[i].vector && differences_from(lanes_[i].vector) == 0) return lanes_[i].vector;
-    if ((undefined_ + constants_ + from_vectors_ == count_ && as_shuffle()) || as_construct() || as_insert()) return inst_;
+    if ((undefined_ + constants_ + from_vectors_ == count_ && as_shuffle()) || as_construct() || as_insert())
+      return inst_;
     return {};
   }
 
@@ -171,9 +157,7 @@ class VectorBuilder {
     for (std::uint32_t i = 0, run = 0; i < count_; i += run) {
       const Lane& lane = lanes_[i];
       run = run_at(i);
-      parts[used] = run > 1         ? lane.vector
-                    : lane.is_undefined() ? shader_.undef(inst_.type().element())
-                                          : lane.scalar;
+      parts[used] = run > 1 ? lane.vector : lane.is_undefined() ? shader_.undef(inst_.type().element()) : lane.scalar;
       if (!parts[used++]) return false;
     }
     inst_.rewrite(Op::CompositeConstruct, {parts.data(), used});
@@ -206,7 +190,7 @@ class VectorBuilder {
 }  // namespace
 
 Value rebuild_vector(Inst inst) {
-  if (!is_builder(inst) || inst.type().lanes() > most_lanes || inst.is_decorated()) return {};
+  if (!rearranges_lanes(inst) || inst.type().lanes() > most_lanes || inst.is_decorated()) return {};
   if (inst.is(Op::CompositeConstruct) && is_made_of_plain_scalars(inst)) return {};
   if (inst.is(Op::VectorShuffle) && is_plain_swizzle(inst)) return {};
   const std::uint32_t before = inst.shader().edit_count();

@@ -9,8 +9,8 @@
 #include <map>
 
 #include "nacre/debug_info.hpp"
-#include "nacre/memory.hpp"
 #include "nacre/pass.hpp"
+#include "nacre/pointer.hpp"
 #include "nacre/register_passes.hpp"
 #include "regs/lowerable_locals.hpp"
 #include "support/message.hpp"
@@ -31,13 +31,6 @@ struct Part {
   Value lane = {};
   bool is_out_of_range = false;
 };
-
-// A part of a value, with no instruction where the value is a constant.
-Value part_of(Builder& builder, Value whole, std::uint32_t index) {
-  if (whole.is(Op::ConstantComposite, Op::SpecConstantComposite)) return whole.arg(index);
-  if (whole.is(Op::ConstantNull)) return whole.shader().zero(whole.type().element(index));
-  return builder.extract(whole, index);
-}
 
 class LocalLowering {
  public:
@@ -64,31 +57,14 @@ class LocalLowering {
       for (const Value arg : inst.args())
         if (locals_.contains(arg)) return inst.erase();
     }
-    if (!inst.is(Op::Load, Op::Store, Op::CopyMemory)) return;
-    const Value source = inst.is(Op::Store) ? Value() : inst.arg(inst.is(Op::Load) ? 0 : 1);
-    const Value target = inst.is(Op::Load) ? Value() : inst.arg(0);
-    if (!locals_.contains(source) && !locals_.contains(target)) return;
-
-    Builder builder = Builder::replacing(inst);
-    const Value value = !source ? inst.arg(1) : locals_.contains(source) ? read(builder, part_at(source)) : Value();
-    if (!target) return inst.replace_with(value);
-    if (!locals_.contains(target)) {
-      copy_memory_operands(inst, false, builder.store(target, value));
-    } else {
-      write(builder, part_at(target), value ? value : copy_memory_operands(inst, true, builder.load(source)));
+    if (inst.is(Op::CopyMemory) && (locals_.contains(inst.arg(0)) || locals_.contains(inst.arg(1)))) {
+      for (const Inst access : expand_to_loads_and_stores(inst)) lower(access);
+    } else if (inst.is(Op::Load, Op::Store) && locals_.contains(inst.arg(0))) {
+      Builder builder = Builder::replacing(inst);
+      if (inst.is(Op::Load)) return inst.replace_with(read(builder, part_at(inst.arg(0))));
+      write(builder, part_at(inst.arg(0)), inst.arg(1));
+      inst.erase();
     }
-    inst.erase();
-  }
-
-  // A copy has one list of memory operands for both sides, or the target's and then the source's.
-  static Inst copy_memory_operands(Inst copy, bool is_source, Inst access) {
-    const auto length_at = [&](std::uint32_t at) {
-      return has_flag(copy.literal(at), MemoryAccess::Aligned) ? 2U : 1U;
-    };
-    const std::uint32_t first = is_source && 2 + length_at(2) < copy.arg_count() ? 2 + length_at(2) : 2;
-    for (std::uint32_t i = first; i < std::min(first + length_at(first), copy.arg_count()); ++i)
-      access.add_arg(copy.arg(i));
-    return access;
   }
 
   void lower_pointer(Inst pointer) {
@@ -199,9 +175,8 @@ class LocalLowering {
   void write(Builder& builder, const Part& part, Value value) {
     if (part.is_out_of_range || value.is(Op::Undef)) return;
     if (is_split(part.type))
-      return for_each_part(builder, part, [&](const Part& inner, std::uint32_t i) {
-        write(builder, inner, part_of(builder, value, i));
-      });
+      return for_each_part(builder, part,
+                           [&](const Part& inner, std::uint32_t i) { write(builder, inner, builder.part(value, i)); });
     const RegisterPlace place = place_of(part);
     if (part.lane && part.lane.is(Op::Constant)) {
       const Value splat = builder.construct(part.vector, std::vector(part.vector.lanes(), value));

@@ -14,6 +14,7 @@
 #include "nacre/dominance.hpp"
 #include "nacre/pass.hpp"
 #include "nacre/register_passes.hpp"
+#include "nacre/rewrite.hpp"
 
 namespace nacre {
 namespace {
@@ -64,8 +65,7 @@ class SsaBuilder {
 
   void replace(RegisterAccess read) {
     const Value value = value_before(cell_of(read), read);
-    if (!read.has(Mark::NonUniform) || value.has(Mark::NonUniform) || value.is_global())
-      return read.replace_with(value);
+    if (!loses_non_uniform(read, value)) return read.replace_with(value);
     read.rewrite(Op::CopyObject, {value});
   }
 

@@ -22,7 +22,7 @@ void LowerableLocals::visit(Inst inst) {
     ++count_;
   }
   if (count_ == 0 || is_debug_info(inst)) return;
-  if (is_access_chain(inst) || inst.is(Op::CopyObject)) {
+  if (derives_pointer(inst)) {
     roots_[inst] = roots_.get(inst.arg(0));
     return;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "ir/typing.hpp"
 #include "nacre/error.hpp"
 #include "support/message.hpp"
 
@@ -68,6 +69,8 @@ void Decoder::replace_placeholder(Words inst, std::uint32_t id, Value node) {
 void Decoder::check_placeholders() const {
   for (const ForwardUse& use : forward_uses_)
     if (!use.placeholder.current().is_global()) fail_to_find_global(use.inst, use.id);
+  for (const ForwardUse& use : parameters_)
+    if (const char* fault = find_parameter_fault(use.placeholder.current())) fail(use.inst, fault);
 }
 
 std::string_view Decoder::read_string(Words inst, const std::uint32_t*& at) {
@@ -161,8 +164,10 @@ bool Decoder::is_first_of_its_kind(const Annotation& annotation) {
 Value Decoder::read_decoration(const Annotation& annotation, Value rest) {
   const Words inst = annotation.inst;
   args.clear();
-  walk_operands(inst, inst.op, inst.begin + 2,
-                [this](Words user, std::uint32_t id) { return value_or_placeholder(user, id); });
+  walk_operands(inst, inst.op, inst.begin + 2, [this](Words user, std::uint32_t id) {
+    parameters_.push_back({user, id, value_or_placeholder(user, id)});
+    return parameters_.back().placeholder;
+  });
   if (annotation.group_member == 0) return shader.make_note(inst.op, args, rest);
   if (inst.op != Op::Decorate) fail(inst, "a group of member decorations takes only OpDecorate");
   args.push_back(shader.literal(annotation.group_member - 1));

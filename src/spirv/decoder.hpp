@@ -95,7 +95,7 @@ class Decoder {
   void define_annotated(Words inst, std::uint32_t id, Value node, Scopes::Index scope = Scopes::module) {
     if (fill_entry(inst, id, node, scope).annotations != 0) annotate(inst, id, node);
   }
-  /// Fails if an id was used and never defined.
+  /// Fails if an id was used and never defined, or turned out not to suit a decoration.
   void check_placeholders() const;
 
   /// Files a name or decoration under its target, until that is defined.
@@ -214,6 +214,7 @@ class Decoder {
   std::unordered_map<std::uint32_t, Entry> sparse_ids_;
   PodVector<Annotation> annotations_;
   PodVector<ForwardUse> forward_uses_;
+  PodVector<ForwardUse> parameters_;  // the ids that decorations take
   bool has_groups_ = false;
   std::set<std::vector<std::uint32_t>> seen_annotations_;
   std::string swapped_string_;

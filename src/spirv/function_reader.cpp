@@ -10,11 +10,19 @@
 namespace nacre::spirv {
 namespace {
 
+// The set and the instruction's number included.
+constexpr std::uint32_t most_scope_operands = 4;
+constexpr std::uint32_t most_line_operands = 7;
+
 // No phi may carry a pointer or an image, so these are made again where they are used.
 bool can_be_rebuilt(Value value) {
   if (!value.type().holds_handle()) return false;
   if (!value.is(Op::Load)) return value.has(Trait::Pure) && !value.has(Trait::Convergent);
   return value.arg(0).type().storage_class() == StorageClass::UniformConstant;
+}
+
+bool is_non_semantic(Value import) {
+  return import.is(Op::ExtInstImport) && instruction_set(import.arg(0).text()) != InstructionSet::Semantic;
 }
 
 }  // namespace
@@ -141,7 +149,8 @@ void FunctionReader::read_extended(Words inst) {
   const Type type = in_.type(inst, inst[1]);
   in_.decode_operands(inst, Op::ExtInst, inst.begin + 3, user());
   const Inst added = in_.shader.make(Op::ExtInst, type, in_.args);
-  if (!update_location(inst, added)) in_.define_annotated(inst, inst[2], append(inst, added), scopes_.current());
+  if (update_location(inst, added)) return in_.define(inst, inst[2], added, Scopes::hidden);
+  in_.define_annotated(inst, inst[2], append(inst, added), is_debug_info(added) ? Scopes::hidden : scopes_.current());
 }
 
 void FunctionReader::read_final_instruction(Words inst) {
@@ -153,10 +162,12 @@ bool FunctionReader::update_location(Words inst, Inst marker) {
   const DebugOp kind = debug_op(marker);
   const bool is_scope = kind == DebugOp::Scope || kind == DebugOp::NoScope;
   if (!is_scope && kind != DebugOp::Line && kind != DebugOp::NoLine) return false;
-  if (const char* fault = find_location_fault(marker)) in_.fail(inst, fault);
+  // Non-semantic instructions may have more operands than their set gives a meaning to.
+  in_.args.truncate(std::min(in_.args.size(), is_scope ? most_scope_operands : most_line_operands));
   const bool ends = kind == DebugOp::NoScope || kind == DebugOp::NoLine;
-  (is_scope ? location_parts_.scope : location_parts_.debug_line) =
-      ends ? Value() : in_.shader.intern(Op::ExtInst, marker.type(), in_.args);
+  const Value part = ends ? Value() : in_.shader.intern(Op::ExtInst, marker.type(), in_.args);
+  if (const char* fault = find_location_fault(part)) in_.fail(inst, fault);
+  (is_scope ? location_parts_.scope : location_parts_.debug_line) = part;
   location_ = make_location(in_.shader, location_parts_);
   return true;
 }
@@ -192,6 +203,11 @@ Value FunctionReader::carry(Value value, Cursor use, std::uint32_t time) {
 
 Value FunctionReader::bring_into_scope(Words inst, Value value, unsigned depth) {
   constexpr unsigned longest_rebuilt_chain = 16;
+  if (is_local_debug_info(value)) {
+    // It has no value, so any will do for a user that changes no result.
+    if (inst.op == Op::ExtInst && is_non_semantic(in_.entry(inst, inst[3]).node)) return in_.shader.u32(0);
+    in_.fail(inst, debug_result_fault);
+  }
   if (scopes_.is_open(value) || (value.is(Op::Function) && may_name_function(inst.op))) return value;
   if (depth < longest_rebuilt_chain && can_be_rebuilt(value) && value.function() == region_.function()) {
     std::vector<Value> args;

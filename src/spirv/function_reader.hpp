@@ -77,6 +77,7 @@ class FunctionReader {
   BlockIndex read_conditional_exit(BlockIndex from, BlockIndex if_true, BlockIndex if_false);
   BlockIndex read_switch(BlockIndex header);
   BlockIndex read_loop(BlockIndex header);
+  void enter_construct(Words inst);
   Inst begin_selection(Op op, BlockIndex header);
   Inst begin_loop(BlockIndex header);
   void list_cases(BlockIndex header, Inst construct, PodVector<Case>& cases);

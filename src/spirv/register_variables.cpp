@@ -54,8 +54,7 @@ class VariableMaker {
         Builder(Cursor::before(reg)).variable(reg.is_array() ? shader_.array_type(element, reg.length()) : element);
     variable.set_marks(reg.marks() & Mark::RelaxedPrecision);
     variable.set_name(reg.name());
-    Type leaf = element;
-    while (leaf.is_array()) leaf = leaf.element();
+    const Type leaf = element.without_arrays();
     if (leaf.is_pointer() && !leaf.holds_handle()) variable.decorate(Decoration::AliasedPointer);
     variables_[reg] = variable.id();
   }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "ir/typing.hpp"
 #include "nacre/control_flow.hpp"
 #include "spirv/function_reader.hpp"
 #include "support/message.hpp"
@@ -67,10 +68,14 @@ void FunctionReader::read_arm(Region region, TargetIndex way_out, BlockIndex fro
   region_ = outer;
 }
 
+void FunctionReader::enter_construct(Words inst) {
+  if (++depth_ > limits::nesting) in_.fail(inst, nesting_fault);
+}
+
 Inst FunctionReader::begin_selection(Op op, BlockIndex header) {
   const Words inst = blocks_[header].terminator;
   const Words merge = blocks_[header].merge;
-  if (++depth_ > limits::nesting) in_.fail(inst, "constructs nest more than 1023 deep");
+  enter_construct(inst);
   const Inst construct = in_.shader.make(op, {}, {use(inst, inst[1])});
   const std::uint32_t control = merge.op == Op::SelectionMerge ? merge[2] : 0;
   const bool has_weights = op == Op::If && inst.count() > 4;
@@ -144,7 +149,7 @@ FunctionReader::BlockIndex FunctionReader::find_early_join(BlockIndex header, Bl
 // The if ends at `join`, and a block around it and the shared tail ends at the merge block.
 [[gnu::noinline]] FunctionReader::BlockIndex FunctionReader::read_if_and_tail(BlockIndex header, BlockIndex if_true,
                                                                               BlockIndex if_false, BlockIndex join) {
-  if (++depth_ > limits::nesting) in_.fail(blocks_[header].terminator, "constructs nest more than 1023 deep");
+  enter_construct(blocks_[header].terminator);
   const Inst block = append(blocks_[header].terminator, in_.shader.make(Op::Block, {}, {}));
   const TargetIndex target = scopes_.add_target(block);
   const BlockIndex merge = claim_merge(header, target);
@@ -281,7 +286,7 @@ void FunctionReader::order_cases(BlockIndex header, Inst construct, PodVector<Ca
 
 Inst FunctionReader::begin_loop(BlockIndex header) {
   const Words inst = blocks_[header].merge;
-  if (++depth_ > limits::nesting) in_.fail(inst, "constructs nest more than 1023 deep");
+  enter_construct(inst);
   in_.decode_operands(inst, Op::Loop, inst[3] != 0 ? inst.begin + 3 : inst.end(), user());
   const Inst loop = append(inst, in_.shader.make(Op::Loop, {}, in_.args));
   loop.add_region();
@@ -398,7 +403,9 @@ void FunctionReader::pass_values(BlockIndex block, TargetIndex target) {
       const Scopes::Edge edge = scopes_.edge(i);
       const Block& from = blocks_[edge.from_block];
       if (from.phi_source == 0) in_.fail(phi, concat("it has no value for block ", from.label[1]));
-      const Value value = carry(in_.value(phi, from.phi_source), Cursor::before(edge.exit), edge.exit.id());
+      const Value source = in_.value(phi, from.phi_source);
+      if (is_local_debug_info(source)) in_.fail(phi, debug_result_fault);
+      const Value value = carry(source, Cursor::before(edge.exit), edge.exit.id());
       if (!value) in_.fail(phi, "a value does not dominate the block that it comes from");
       if (value.type() != type) in_.fail(phi, "a value's type is not the result's");
       edge.exit.add_arg(value);

@@ -98,13 +98,15 @@ Block grow_block(Block old, std::size_t least_bytes) {
 }  // namespace
 
 Block allocate_block(std::size_t least_bytes) {
-  return least_bytes <= largest_block ? take(size_class(std::max(least_bytes, smallest_block))) : allocate_anew(least_bytes);
+  return least_bytes <= largest_block ? take(size_class(std::max(least_bytes, smallest_block)))
+                                      : allocate_anew(least_bytes);
 }
 
 // Most lists only ever ask for their first block, of the smallest size.
 ListMemory grow_list(ListMemory old, std::size_t count, std::uint32_t element_bytes) {
   const std::uint32_t capacity = std::uint32_t{smallest_block} / element_bytes;
-  if (old.data != nullptr || count > capacity || cache.shelves[0].count == 0) return grow_any_list(old, count, element_bytes);
+  if (old.data != nullptr || count > capacity || cache.shelves[0].count == 0)
+    return grow_any_list(old, count, element_bytes);
   return {take(0).data, capacity};
 }
 

@@ -284,7 +284,7 @@ class Parser {
 
   Inst begin_construct(const Token& start, Op op, Region region) {
     in_.take();
-    if (labels_.size() == limits::nesting) in_.fail(start, "constructs nest more than 1023 deep");
+    if (labels_.size() == limits::nesting) in_.fail(start, nesting_fault);
     const std::string_view label = in_.at(Kind::Label) ? in_.take().text : "";
     const bool is_negated = op == Op::If && in_.accept("not");
     std::vector<Value> args;

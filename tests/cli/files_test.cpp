@@ -159,6 +159,12 @@ TEST_F(Output, InAFolderThatIsReadOnlyLeavesTheOldFile) {
   EXPECT_EQ(files_in_folder(), 1);
 }
 
+TEST_F(Output, ToTheFileBehindStandardOutputKeepsWhatElseIsWrittenThere) {
+  const std::string script =
+      R"({ printf before; "$0" opt -O "$1" -o /dev/stdout; printf after; } >"$1.log"; cat "$1.log")";
+  EXPECT_EQ(shell(script).out, "before" + optimized + "after");
+}
+
 TEST_F(Output, AndInputMayBePipes) {
   EXPECT_EQ(shell(R"(cat "$1" | "$0" opt -O /dev/stdin -o /dev/stdout | cat)").out, optimized);
 }

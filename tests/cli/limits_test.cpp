@@ -1,10 +1,13 @@
 // Small files that declare huge things, and files past the limits. Each command gets 1 GB and 10 s.
+#include <sstream>
+
 #include "cli/command.hpp"
 #include "nacre/shader.hpp"
 
 namespace nacre::test {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::AnyOf;
 using ::testing::Not;
 
@@ -138,6 +141,38 @@ TEST_F(Limits, CallsThatDoubleStayAsCallsAndAreOptimised) {
   EXPECT_THAT(text, HasSubstr("function_call"));
   EXPECT_THAT(text, Not(HasSubstr("variable Function")));
   EXPECT_LT(text.size(), 100'000U);
+}
+
+TEST_F(Limits, AHugeVolatileCopyBecomesALoop) {
+  write_bytes(in, R"(nacre 1
+    spirv 1.3
+    capability Shader
+    memory_model Logical, GLSL450
+    entry_point GLCompute, @main, "main"
+    execution_mode @main, LocalSize 1 1 1
+    @Data = struct [Block] { all: array<u32, 100000000 [ArrayStride 4]> [Offset 0] }
+    @from: ptr<StorageBuffer, @Data> = variable StorageBuffer [DescriptorSet 0, Binding 0]
+    @to: ptr<StorageBuffer, @Data> = variable StorageBuffer [DescriptorSet 0, Binding 1]
+    fn @main() {
+      %all: @Data = load @from, Volatile
+      store @to, %all
+      return
+    })");
+  const ProcessResult result = capped({"opt", "--passes=lower-var-copies", "--emit=ir", in, "-o", "-"});
+  EXPECT_THAT(result.out, HasSubstr("loop")) << result.err;
+}
+
+TEST_F(Limits, ManyEntryPointsAreVerified) {
+  std::ostringstream entry_points;
+  std::ostringstream functions;
+  for (int i = 0; i < 3000; ++i) {
+    entry_points << "entry_point Vertex, @f" << i << ", \"f" << i << "\", @out\n";
+    functions << "fn @f" << i << "() {\nstore @out, " << i << "u\nreturn\n}\n";
+  }
+  write_bytes(in, "nacre 1\ncapability Shader\nmemory_model Logical, GLSL450\n" + entry_points.str() +
+                      "@out: ptr<Output, u32> = variable Output [Location 0]\n" + functions.str());
+  const ProcessResult result = capped({"verify", "--seeds", "1", in, in});
+  EXPECT_THAT(result.out, AllOf(StartsWith("same: "), HasSubstr("100% of the code"))) << result.err;
 }
 
 TEST_F(Limits, UnrollingHintsDoNotMultiply) {

@@ -33,11 +33,18 @@ TEST_F(VerifyCommand, TheStatusIsTheVerdict) {
 TEST_F(VerifyCommand, AMistakeIsNotADifference) {
   for (const std::vector<std::string>& arguments : {std::vector<std::string>{"verify", in, folder / "absent"},
                                                     {"verify", in},
+                                                    {"verify", in, in, "--step-limit", "0"},
                                                     {"verify", in, in, "--tolerance", "nan"}}) {
     const ProcessResult result = nacre(arguments);
     EXPECT_EQ(result.status, 2);
     EXPECT_THAT(result.err, HasSubstr("error: "));
   }
+}
+
+TEST_F(VerifyCommand, ItsFlagsAreRefusedWhereNothingIsVerified) {
+  EXPECT_THAT(nacre({"opt", "-O", "--seeds", "5", in, "-o", out}).err, HasSubstr("'--seeds' needs --verify"));
+  EXPECT_THAT(nacre({"compile", "--tolerance", "0.1", in, "-o", out}).err, HasSubstr("'--tolerance' needs --verify"));
+  EXPECT_FALSE(std::filesystem::exists(out));
 }
 
 TEST_F(VerifyCommand, OptReportsItsVerdictAndWritesTheSameOutput) {

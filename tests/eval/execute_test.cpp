@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "nacre/spirv.hpp"
+#include "nacre/text.hpp"
 #include "support/glsl.hpp"
 
 namespace nacre::test {
@@ -167,6 +168,25 @@ TEST_F(Execute, AnEndlessLoopIsReported) {
   dispatch.step_limit = 1000;
   EXPECT_THAT(error_of(1, "void main() {\n\n while (d[0] == 0) {} }", {0}),
               AllOf(HasSubstr("not ended after 1000 steps"), HasSubstr(":12: ")));
+}
+
+// Otherwise the step limit would not bound the time.
+TEST_F(Execute, PassingManyValuesTakesManySteps) {
+  std::string parameters = "%v0: u32 = 0u";
+  std::string rotated;
+  for (int i = 1; i < 800; ++i) {
+    parameters += ", %v" + std::to_string(i) + ": u32 = 1u";
+    rotated += "%v" + std::to_string(i) + ", ";
+  }
+  const std::string text =
+      "nacre 1\ncapability Shader\nmemory_model Logical, GLSL450\n"
+      "entry_point GLCompute, @main, \"main\"\nexecution_mode @main, LocalSize 1 1 1\n"
+      "fn @main() {\nloop (" +
+      parameters +
+      ") {\n%done: bool = iequal %v1, 0u\n"
+      "if %done { break }\nrepeat " +
+      rotated + "%v0\n}\nreturn\n}";
+  EXPECT_GT(execute(parse_text(text).value(), dispatch).value().steps, 799U * 100);
 }
 
 TEST_F(Execute, WhatNeedsAGpuIsRefusedByName) {

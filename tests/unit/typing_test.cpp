@@ -1,4 +1,5 @@
-// Ill-typed operations that a lowering would take apart. Each kind was found by fuzzing.
+// What the type rules let through, and what they refuse. Each kind was found by fuzzing.
+#include "nacre/debug_info.hpp"
 #include "nacre/pipeline.hpp"
 #include "nacre/text.hpp"
 #include "unit/assembly.hpp"
@@ -62,6 +63,52 @@ TEST(Typing, AStrippedResultLeavesItsUserWellTyped) {
                         .globals = "%float = OpTypeFloat 32"};
   Shader shader = read_spirv(module.words()).value();
   EXPECT_TRUE(Pipeline::parse("strip-nonsemantic").value().run(shader, {.check = true, .observers = {}}).value());
+}
+
+Assembly with_debug_info(const std::string& body) {
+  return {.body = body,
+          .features = R"(OpExtension "SPV_KHR_non_semantic_info"
+                         %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
+                         %other = OpExtInstImport "NonSemantic.Other")",
+          .debug = "%file = OpString \"a.comp\"",
+          .globals = "%source = OpExtInst %void %debug DebugSource %file"};
+}
+
+TEST(Typing, OnlyANonSemanticInstructionUsesTheResultOfADebugOne) {
+  for (const std::string source : {"DebugNoLine", "DebugValue %source %a %source"}) {
+    const std::string start = "%x = OpExtInst %uint %debug " + source + "\n";
+    for (const char* use :
+         {"OpReturnValue %x", "OpBranch %n  %n = OpLabel  %p = OpPhi %uint %x %entry  OpReturnValue %p",
+          R"(OpSelectionMerge %m None  OpBranchConditional %c %t %m  %t = OpLabel  OpBranch %m
+                               %m = OpLabel  %p = OpPhi %uint %x %entry %a %t  OpReturnValue %p)"})
+      EXPECT_THAT(reader_outcome(with_debug_info(start + use).words()), HasSubstr("the result of a debug instruction"));
+    const Module words = with_debug_info(start + "%y = OpExtInst %void %other 1 %x  OpReturnValue %a").words();
+    EXPECT_THAT(print_text(read_spirv(words).value()), HasSubstr("ext_inst @2, 1, 0u"));
+  }
+}
+
+TEST(Typing, ADebugLineMayHaveMoreOperandsThanItNeeds) {
+  Module words = with_debug_info(R"(%x = OpExtInst %void %other 103 %source %one %one %zero %zero %void
+                                    OpReturnValue %a)")
+                     .words();
+  // The assembler counts a known instruction's operands, so this one changes its set afterwards.
+  const auto number = std::find(words.rbegin(), words.rend(), 103U);
+  --number[1];
+  const Shader shader = read_spirv(words).value();
+  EXPECT_EQ(source_line(Function(named(shader, "f")).body().last()).line, 1U);
+}
+
+TEST(Typing, ADecorationNamesNothingThatAPassMayErase) {
+  const auto outcome = [](const std::string& scope) {
+    return reader_outcome(
+        Assembly{.body = "%x = OpIAdd %uint %a %b  %y = OpIAdd %uint %x %x  OpReturnValue %y",
+                 .decorations = "OpDecorateId %y UniformId " + scope,
+                 .globals = "%pointer = OpTypePointer Private %uint  %v = OpVariable %pointer Private"}
+            .words());
+  };
+  EXPECT_EQ(outcome("%one"), "read");
+  for (const char* scope : {"%x", "%a", "%v", "%main"})
+    EXPECT_EQ(outcome(scope), "OpDecorateId: a decoration names only constants, types and resources") << scope;
 }
 
 TEST(Typing, AFunctionIsNoArgument) {

@@ -31,9 +31,7 @@ Probe::Probe(Machine& machine, Inst inst) {
   result = machine.slot(inst);
   leaf = machine.layout(inst.type().scalar()).leaf;
   if (inst.is(Op::All, Op::Any)) votes = machine.slot(inst.arg(0));
-  const grammar::Typing typing = grammar::shape_of(inst.op()).typing;
-  if ((typing != grammar::Typing::IntCompare && typing != grammar::Typing::FloatCompare) || inst.arg_count() != 2)
-    return;
+  if (!grammar::is_comparison(inst.op()) || inst.arg_count() != 2) return;
   left = machine.slot(inst.arg(0), result.lanes);
   right = machine.slot(inst.arg(1), result.lanes);
   compared = machine.layout(inst.arg(0).type().scalar()).leaf;

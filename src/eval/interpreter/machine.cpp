@@ -31,6 +31,15 @@ bool does_nothing(Inst inst) {
   return instruction_set(inst) != InstructionSet::Semantic && inst.arg(0).arg(0).text() != "NonSemantic.DebugPrintf";
 }
 
+// "at shader.comp:12: %x = load %p".
+std::string describe_instruction(Inst inst) {
+  const SourceLine source = source_line(inst);
+  std::string text = print_text(inst);
+  text.erase(std::min({text.find('\n'), text.rfind(" at line("), text.size()}));
+  if (source.line == 0) return concat("at: ", text);
+  return concat("at ", source.file.empty() ? "line " : concat(source.file, ':'), source.line, ": ", text);
+}
+
 }  // namespace
 
 struct Machine::Code {
@@ -49,18 +58,10 @@ struct Machine::Code {
   bool is_open = false;
 };
 
-std::string describe_instruction(Inst inst) {
-  const SourceLine source = source_line(inst);
-  std::string text = print_text(inst);
-  text.erase(std::min({text.find('\n'), text.rfind(" at line("), text.size()}));
-  if (source.line == 0) return concat("at: ", text);
-  return concat("at ", source.file.empty() ? "line " : concat(source.file, ':'), source.line, ": ", text);
-}
-
 Machine::Machine(const Setup& setup, World& world)
     : setup_(setup),
       world_(&world),
-      float_controls_(FloatControls::of(setup.entry_point.shader(), setup.entry_point.arg(1))),
+      float_controls_(FloatControls::of(setup.entry_point.shader(), setup.entry_point.main())),
       layout_of_(setup.entry_point.shader()),
       slot_of_(setup.entry_point.shader()),
       code_of_(setup.entry_point.shader()),
@@ -189,7 +190,7 @@ void Machine::decode_region(Code& code) {
     widest_slot_ = 0;
     Action action;
     for (const auto* decoder = decoders; !action; ++decoder) action = (*decoder)(*this, inst);
-    const std::uint32_t cost = 1 + widest_slot_ / 8;
+    const std::uint32_t cost = 1 + std::max(widest_slot_, inst.arg_count()) / 8;
     code.steps.push_back({std::move(action), inst, cost, only_gives_structure(inst) ? 0U : 1U,
                           world_->is_real() ? Probe() : Probe(*this, inst)});
   }
@@ -258,7 +259,7 @@ Trace Machine::run(World& world, const Launch& launch) {
   epoch_ = 1;
   try {
     start_variables();
-    const Region body = setup_.entry_point.arg(1).first_region();
+    const Region body = setup_.entry_point.main().body();
     leave_for(body);
     enter(code(body));
   } catch (Stop& stop) {

@@ -19,6 +19,7 @@
 #include "eval/interpreter/layout.hpp"
 #include "eval/interpreter/memory.hpp"
 #include "eval/interpreter/trace.hpp"
+#include "nacre/interface.hpp"
 #include "nacre/side_table.hpp"
 
 namespace nacre::eval {
@@ -67,14 +68,14 @@ struct Slot {
 
 /// What stays the same from run to run.
 struct Setup {
-  Inst entry_point;
+  EntryPoint entry_point;
   std::array<std::uint32_t, 3> workgroup_size = {1, 1, 1};
   /// At most max_invocations.
   std::uint32_t invocations = 1;
   std::uint32_t subgroup_size = 1;
 
   static constexpr std::uint32_t max_invocations = 1024;
-  ExecutionModel stage() const { return entry_point.literal<ExecutionModel>(0); }
+  ExecutionModel stage() const { return entry_point.stage(); }
   bool has_workgroups() const;
   /// The entry point's ExecutionMode or ExecutionModeId of this kind, or no value.
   Inst mode(ExecutionMode kind) const;
@@ -95,7 +96,7 @@ struct Launch {
 };
 
 /// The size of an entry point's workgroups under the world's specialisation. May throw a Stop.
-std::array<std::uint32_t, 3> find_workgroup_size(Inst entry_point, World& world);
+std::array<std::uint32_t, 3> find_workgroup_size(EntryPoint entry_point, World& world);
 /// Throws an Error unless `size` is one that subgroups may have.
 void check_subgroup_size(std::uint32_t size);
 

@@ -32,7 +32,4 @@ struct Trace {
   std::string suspicion;
 };
 
-/// "at shader.comp:12: %x = load %p".
-std::string describe_instruction(Inst inst);
-
 }  // namespace nacre::eval

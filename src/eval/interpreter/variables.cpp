@@ -66,8 +66,7 @@ bool has_element_per_vertex(Inst variable, ExecutionModel stage) {
 
 // The name of an output that invocations share: that of its first lane.
 Place shared_output_place(Inst variable) {
-  Type block = held_type(variable);
-  while (block.is_array()) block = block.element();
+  const Type block = held_type(variable).without_arrays();
   for (const auto& [decoration, kind] :
        {std::pair(Decoration::BuiltIn, Place::Kind::BuiltIn), std::pair(Decoration::Location, Place::Kind::Location)}) {
     if (variable.decoration(decoration))
@@ -90,10 +89,7 @@ Type held_type(Inst variable) {
   return Type(variable.arg(1));
 }
 
-Value initializer_of(Inst variable) {
-  const std::uint32_t index = variable.is(Op::Variable) ? 1 : 2;
-  return index < variable.arg_count() ? variable.arg(index) : Value();
-}
+Value initializer_of(Inst variable) { return variable.arg(variable.is(Op::Variable) ? 1 : 2); }
 
 bool Machine::is_shared(StorageClass storage) const {
   switch (storage) {
@@ -209,7 +205,7 @@ void Machine::start_variables() {
       slot(variable);
       if (is_shared(storage)) initialized_shared_.push_back(variable);
     };
-    for (const Value variable : setup_.entry_point.args(3)) add(variable, StorageClass::Output);
+    for (const Value variable : setup_.entry_point.variables()) add(variable, StorageClass::Output);
     for (const Inst variable : setup_.entry_point.shader().globals()) add(variable, StorageClass::Workgroup);
   }
   for (const Inst variable : initialized_shared_)

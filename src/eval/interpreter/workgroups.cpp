@@ -23,7 +23,7 @@ bool Setup::has_workgroups() const {
 
 Inst Setup::mode(ExecutionMode kind) const {
   for (const Inst declared : entry_point.shader().section(Section::ExecutionModes))
-    if (declared.arg(0) == entry_point.arg(1) && declared.literal<ExecutionMode>(1) == kind) return declared;
+    if (declared.arg(0) == entry_point.main() && declared.literal<ExecutionMode>(1) == kind) return declared;
   return {};
 }
 
@@ -32,7 +32,7 @@ void check_subgroup_size(std::uint32_t size) {
     throw Error(concat("the subgroup size must be a power of two from 1 to 128, not ", size));
 }
 
-std::array<std::uint32_t, 3> find_workgroup_size(Inst entry_point, World& world) {
+std::array<std::uint32_t, 3> find_workgroup_size(EntryPoint entry_point, World& world) {
   const Setup setup = {entry_point};
   std::array<Lane, 3> size = {1, 1, 1};
   Inst decorated;

@@ -51,28 +51,19 @@ std::optional<BitPattern> pattern_tested_by(Inst test, std::uint64_t random) {
 
 }  // namespace
 
-Explorer::Explorer(Inst entry_point, const TellingConstants& constants, const VerifyOptions& options)
-    : entry_point_(entry_point),
-      constants_(constants),
-      options_(options),
-      runner_(entry_point),
-      coverage_(entry_point.shader()) {
+Explorer::Explorer(EntryPoint entry_point, const TellingConstants& constants, Coverage& coverage,
+                   const VerifyOptions& options)
+    : entry_point_(entry_point), constants_(constants), coverage_(coverage), options_(options), runner_(entry_point) {
   survey();
   seen_.fill(std::vector<Seen>(instructions_.size()));
 }
 
 void Explorer::survey() {
-  SparseTable<bool> is_visited;
-  std::vector<Value> pending = {entry_point_.arg(1)};
-  while (!pending.empty()) {
-    const Function function(pending.back());
-    pending.pop_back();
-    if (std::exchange(is_visited[function], true)) continue;
+  for (const Function function : entry_point_.functions()) {
     walk(function.body(), [&](Inst inst) {
       if (instruction_set(inst) != InstructionSet::Semantic) return;
       is_test_.push_back(inst.is(Op::Switch) || (inst.has(Trait::Pure) && inst.type().scalar().is_bool()));
       instructions_.push_back(inst.id());
-      if (inst.is(Op::FunctionCall)) pending.push_back(inst.arg(0));
       needs_neighbours_ |= inst.has(Trait::Convergent) && inst.has(Trait::Pure);
       needs_workgroup_ |= inst.is(Op::ControlBarrier);
     });
@@ -92,6 +83,7 @@ Trial* Explorer::trial(std::size_t index) {
     } else if (may_search()) {
       try_variation();
     } else {
+      runner_.rest();
       return nullptr;
     }
   }
@@ -159,8 +151,8 @@ void Explorer::try_seed() {
 
 // Of the tests that have gone only one way, the one that has had least attention for the amount of
 // code that has not run just after it.
-std::optional<std::size_t> Explorer::choose_target(Quality quality) {
-  std::vector<Seen>& all = seen_[quality];
+std::optional<std::size_t> Explorer::choose_target() {
+  std::vector<Seen>& all = seen_[best_quality_];
   std::optional<std::size_t> target;
   double best = 0;
   double unreached = 0;
@@ -201,7 +193,7 @@ void Explorer::choose_parent() {
         murky.push_back(
             seen_[seen_[Trusted][i].record.events == seen_[Untrusted][i].record.events ? Trusted : Untrusted][i].trial);
     if (!murky.empty()) parent_ = murky[random % murky.size()];
-  } else if (const auto target = round % 2 != 0 ? choose_target(best_quality_) : std::nullopt) {
+  } else if (const auto target = round % 2 != 0 ? choose_target() : std::nullopt) {
     const Seen& seen = seen_[best_quality_][*target];
     parent_ = seen.trial;
     target_ = entry_point_.shader().at(instructions_[*target]);

@@ -11,9 +11,10 @@ namespace nacre::eval {
 
 class Explorer {
  public:
-  Explorer(Inst entry_point, const TellingConstants& constants, const VerifyOptions& options);
+  /// `coverage` is only room to work in, which several may share.
+  Explorer(EntryPoint entry_point, const TellingConstants& constants, Coverage& coverage, const VerifyOptions& options);
 
-  Inst entry_point() const { return entry_point_; }
+  EntryPoint entry_point() const { return entry_point_; }
   /// Those that it may run, in the order of Trial::executed.
   const std::vector<Id>& instructions() const { return instructions_; }
 
@@ -36,7 +37,7 @@ class Explorer {
   };
 
   void survey();
-  std::optional<std::size_t> choose_target(Quality quality);
+  std::optional<std::size_t> choose_target();
   void choose_parent();
   SeededWorld vary(const SeededWorld& world, std::uint32_t variation) const;
   void plan(Trial& trial);
@@ -46,8 +47,9 @@ class Explorer {
   bool learn_from(Trial& trial, Quality quality);
   static Quality quality_of(const Trace& trace);
 
-  Inst entry_point_;
+  EntryPoint entry_point_;
   const TellingConstants& constants_;
+  Coverage& coverage_;
   const VerifyOptions& options_;
   Runner runner_;
   std::vector<Id> instructions_;
@@ -63,7 +65,6 @@ class Explorer {
   std::uint64_t steps_ = 0;
   std::uint64_t longest_run_ = 0;
 
-  Coverage coverage_;
   Quality best_quality_ = Untrusted;
   /// For each quality, what runs at least that good have seen each instruction do.
   std::array<std::vector<Seen>, Clear + 1> seen_;

@@ -15,14 +15,14 @@ namespace {
 constexpr std::uint64_t slowdown_limit = 32;
 constexpr std::uint64_t spare_steps = 1'000'000;
 
-Inst find_twin(const Shader& shader, Inst entry_point) {
-  for (const Inst twin : shader.entry_points())
-    if (twin.literal(0) == entry_point.literal(0) && twin.arg(2).text() == entry_point.arg(2).text()) return twin;
+EntryPoint find_twin(const Shader& shader, EntryPoint entry_point) {
+  for (const EntryPoint twin : each_entry_point(shader))
+    if (twin.stage() == entry_point.stage() && twin.entry_name() == entry_point.entry_name()) return twin;
   return {};
 }
 
-std::string name_entry(Inst entry_point) {
-  return concat(name_of(entry_point.literal<ExecutionModel>(0)), " entry point '", entry_point.arg(2).text(), '\'');
+std::string name_entry(EntryPoint entry_point) {
+  return concat(name_of(entry_point.stage()), " entry point '", entry_point.entry_name(), '\'');
 }
 
 Comparison run_second(Runner& runner, Trial& trial, double tolerance, std::uint64_t growth) {
@@ -35,19 +35,21 @@ Comparison run_second(Runner& runner, Trial& trial, double tolerance, std::uint6
 
 }  // namespace
 
-Reference::Reference(const Shader& shader, const VerifyOptions& options)
-    : shader_(shader), options_(options), constants_(shader) {
+Reference::Reference(const Shader& shader, const VerifyOptions& options, Comparisons comparisons)
+    : shader_(shader), options_(options), comparisons_(comparisons), constants_(shader), coverage_(shader) {
   check_subgroup_size(options.subgroup_size);
-  for (const Inst entry_point : shader.entry_points()) explorers_.emplace_back(entry_point, constants_, options_);
+  for (const EntryPoint entry_point : each_entry_point(shader))
+    explorers_.emplace_back(entry_point, constants_, coverage_, options_);
 }
 
-void Reference::compare_entry(Explorer& explorer, Inst twin, Verdict& verdict, std::vector<bool>& has_run) const {
+void Reference::compare_entry(Explorer& explorer, EntryPoint twin, Verdict& verdict, std::vector<bool>& has_run) const {
   Runner runner(twin);
   // A lowering may turn one instruction into any number, and then each run takes as many more steps.
   const std::uint64_t growth = std::max<std::uint64_t>(twin.shader().id_bound() / shader_.id_bound(), 1);
   const std::uint32_t runs_before = verdict.runs;
   std::string obstacle;
   for (std::size_t index = 0; Trial* trial = explorer.trial(index); ++index) {
+    if (comparisons_ == Comparisons::One && index != 0) explorer.trial(index - 1)->forget_results();
     Comparison comparison;
     try {
       comparison = run_second(runner, *trial, options_.tolerance, growth);
@@ -88,7 +90,7 @@ Verdict Reference::compare(const Shader& other) {
   for (Explorer& explorer : explorers_) {
     for (const Id id : explorer.instructions()) may_run[id] = true;
     if (verdict.outcome == Outcome::Different) continue;
-    if (const Inst twin = find_twin(other, explorer.entry_point())) {
+    if (const EntryPoint twin = find_twin(other, explorer.entry_point())) {
       compare_entry(explorer, twin, verdict, has_run);
     } else {
       verdict.outcome = Outcome::Different;

@@ -7,18 +7,23 @@ namespace nacre::eval {
 
 class Reference {
  public:
+  /// For one comparison no run's results need be kept.
+  enum class Comparisons : std::uint8_t { One, Many };
+
   /// `shader` must outlive this, and stay as it is.
-  Reference(const Shader& shader, const VerifyOptions& options);
+  Reference(const Shader& shader, const VerifyOptions& options, Comparisons comparisons);
   Reference(const Reference&) = delete;
 
   Verdict compare(const Shader& other);
 
  private:
-  void compare_entry(Explorer& explorer, Inst twin, Verdict& verdict, std::vector<bool>& has_run) const;
+  void compare_entry(Explorer& explorer, EntryPoint twin, Verdict& verdict, std::vector<bool>& has_run) const;
 
   const Shader& shader_;
   VerifyOptions options_;
+  Comparisons comparisons_;
   TellingConstants constants_;
+  Coverage coverage_;
   std::deque<Explorer> explorers_;
 };
 

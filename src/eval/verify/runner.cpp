@@ -4,7 +4,7 @@
 
 namespace nacre::eval {
 
-Runner::Runner(Inst entry_point) : entry_point_(entry_point) {
+Runner::Runner(EntryPoint entry_point) : entry_point_(entry_point) {
   for (const Inst global : entry_point.shader().globals())
     is_specializable_ |= global.is(Op::SpecConstant) || global.decoration(Decoration::Aliased);
 }

@@ -112,8 +112,7 @@ TellingConstants::TellingConstants(const Shader& shader) {
     if (shape.scalar == Scalar::Float) floats.push_back(float_value(constant.bits(), shape.width));
   };
   walk(shader, [&](Inst inst) {
-    const grammar::Typing typing = grammar::shape_of(inst.op()).typing;
-    if (typing == grammar::Typing::IntCompare || typing == grammar::Typing::FloatCompare || inst.is(Op::BitwiseAnd))
+    if (grammar::is_comparison(inst.op()) || inst.is(Op::BitwiseAnd))
       for (const Value arg : inst.args()) add(arg);
     has_puns |= inst.is(Op::Bitcast) && inst.type().scalar().is_float() != inst.arg(0).type().scalar().is_float();
     if (!inst.is(Op::Switch)) return;

@@ -52,6 +52,7 @@ class SeededWorld : public World {
 
   /// What a byte held before any run, if one has touched it.
   Byte first_contents(const Place& place, std::uint64_t offset) const;
+  void forget_contents() { first_contents_.clear(); }
 
  private:
   SeededWorld unused_copy() const;

@@ -78,13 +78,9 @@ bool has_float_controls(const Shader& shader) {
 
 // Variables and structs are all among the globals.
 bool has_invariant(const Shader& shader) {
-  for (const Inst global : shader.globals()) {
-    for (const Value note : global.notes()) {
-      const unsigned kind = note.is(Op::MemberDecorate) ? 1 : 0;
-      if (note.is(Op::Decorate, Op::MemberDecorate) && note.literal<Decoration>(kind) == Decoration::Invariant)
-        return true;
-    }
-  }
+  for (const Inst global : shader.globals())
+    for (const Value note : global.notes())
+      if (note.gives(Decoration::Invariant)) return true;
   return false;
 }
 

@@ -35,7 +35,7 @@ std::string Verdict::describe() const {
 }
 
 Verdict verify(const Shader& first, const Shader& second, const VerifyOptions& options) {
-  return judge([&] { return eval::Reference(first, options).compare(second); });
+  return judge([&] { return eval::Reference(first, options, eval::Reference::Comparisons::One).compare(second); });
 }
 
 struct VerifyingObserver::State {
@@ -47,7 +47,7 @@ struct VerifyingObserver::State {
 
   void compare(const Shader& shader) {
     verdict = judge([&] {
-      if (!reference) reference.emplace(original, options);
+      if (!reference) reference.emplace(original, options, eval::Reference::Comparisons::Many);
       return reference->compare(shader);
     });
   }
