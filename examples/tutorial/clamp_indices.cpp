@@ -23,7 +23,7 @@ void clamp_chain(Builder& b, Inst chain) {
     const std::uint64_t last = std::min<std::uint64_t>(type.length(), 1ULL << (index.type().width() - 1)) - 1;
     if (type.length() != 0 && !is_clamped(index, last))
       chain.set_arg(i, b.alu(Op::UMin, {index, b.shader().constant(index.type(), last)}));
-    type = type.element(type.is_struct() ? index.bits() : 0);
+    type = type.element(index.bits());
   }
 }
 
