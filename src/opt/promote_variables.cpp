@@ -14,10 +14,12 @@ void VariablePromoter::declare(Inst variable, CellIndex cell) {
 Value VariablePromoter::append_path(Value pointer) {
   for (; !pointer.is(Op::Variable); pointer = pointer.arg(0))
     for (std::uint32_t i = pointer.arg_count(); i-- > 1;) steps_.push_back(pointer.arg(i));
-  while (!steps_.empty()) {
+  for (Type type = pointer.type().pointee(); !steps_.empty();) {
+    // A lane's index may have become any constant since the summary was made.
     const Value index = steps_.pop_back();
-    if (!index.is(Op::Constant) && steps_.empty()) return index;
+    if (!index.is(Op::Constant) || index.bits() >= type.length()) return index;
     args_.push_back(pointer.shader().literal(static_cast<std::uint32_t>(index.bits())));
+    type = type.element(index.bits());
   }
   return {};
 }

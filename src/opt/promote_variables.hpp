@@ -28,7 +28,7 @@ class VariablePromoter {
   void finish();
 
  private:
-  /// Appends the constant indices from the variable to `pointer`. Returns a last, dynamic, one.
+  /// Appends the constant indices from the variable to `pointer`. Returns a last one that is dynamic or out of range.
   Value append_path(Value pointer);
   void describe_cell(CellIndex cell, Cursor cursor);
   void describe(Inst declaration, Value value, Cursor cursor);

@@ -50,6 +50,12 @@ Decoder::Entry& Decoder::sparse_entry(const std::uint32_t* at, std::uint32_t id)
   return sparse_ids_[id];
 }
 
+InstructionSet Decoder::set_of(Words inst) {
+  const bool is_extended = inst.op == Op::ExtInst || inst.op == Op::ExtInstWithForwardRefsKHR;
+  const Value import = is_extended ? entry(inst, inst[3]).node : Value();
+  return import.is(Op::ExtInstImport) ? instruction_set(import.arg(0).text()) : InstructionSet::Semantic;
+}
+
 Value Decoder::value_or_placeholder(Words inst, std::uint32_t id) {
   Entry& slot = entry(inst, id);
   if (!slot.node) {

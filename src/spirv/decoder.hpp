@@ -33,6 +33,7 @@ class Decoder {
     std::uint32_t annotations;  // the newest, as an index into annotations_
     std::uint32_t block;        // for a label: one more than its index among all blocks
     Scopes::Index scope;        // while this is open the value is in scope
+    bool has_no_value;          // a label, a decoration group, or the import of GLSL.std.450
   };
 
   Decoder(Shader& output, std::span<const std::uint32_t> words);
@@ -80,6 +81,8 @@ class Decoder {
       fail_to_find_global(inst, id);
     return found;
   }
+  /// The set of an OpExtInst. Any other instruction is Semantic.
+  InstructionSet set_of(Words inst);
   /// As value(), but an id that is defined later gives a placeholder.
   Value value_or_placeholder(Words inst, std::uint32_t id);
   Type type(Words inst, std::uint32_t id) {

@@ -29,6 +29,25 @@ void put_string(WordList& out, std::string_view text) {
   throw Error(concat("SPIR-V has no operand such as ", name_of(value.op())));
 }
 
+bool is_negative_constant(Value value) {
+  return value.is(Op::Constant) && value.type().is_signed() && sign_extend(value.bits(), value.type().width()) < 0;
+}
+
+// Where a chain's indices start. Any other instruction has none.
+std::uint32_t first_index_of(Inst chain) {
+  switch (chain.op()) {
+    case Op::AccessChain:
+    case Op::InBoundsAccessChain: return 1;
+    case Op::PtrAccessChain:
+    case Op::InBoundsPtrAccessChain:
+    case Op::UntypedAccessChainKHR:
+    case Op::UntypedInBoundsAccessChainKHR: return 2;
+    case Op::UntypedPtrAccessChainKHR:
+    case Op::UntypedInBoundsPtrAccessChainKHR: return 3;
+    default: return chain.arg_count();
+  }
+}
+
 }  // namespace
 
 void fail_too_long(std::uint32_t opcode, std::uint32_t count) {
@@ -146,6 +165,19 @@ void Encoder::write_scalar(Value scalar) {
   globals_.push_back(id_of(scalar));
   put_number(globals_, scalar);
   end_instruction(globals_, start);
+  has_negative_constants_ |= is_negative_constant(scalar);
+}
+
+// Folding can leave a negative index in code that never runs. SPIR-V forbids that of a signed constant
+// only, and reads an unsigned one as signed all the same.
+void Encoder::respell_negative_indices(WordList& out, Inst chain) {
+  if (chain.type().storage_class() == StorageClass::PhysicalStorageBuffer) return;
+  for (std::uint32_t i = first_index_of(chain); i < chain.arg_count(); ++i) {
+    const Value index = chain.arg(i);
+    if (!is_negative_constant(index)) continue;
+    const std::uint32_t id = id_of(shader_.constant(shader_.uint_type(index.type().width()), index.bits()));
+    out[out.size() - chain.arg_count() + i] = id;
+  }
 }
 
 void Encoder::put_operands(WordList& out, Value user, std::uint32_t first) {
@@ -166,6 +198,7 @@ void Encoder::write_instruction(WordList& out, Inst inst) {
   std::uint32_t& known = words_[inst];
   if (known == 0) known = ~new_id();
   put_instruction(out, inst.op(), {type, ~known}, inst);
+  if (has_negative_constants_ && inst.type().is_pointer()) respell_negative_indices(out, inst);
   annotate(inst);
 }
 

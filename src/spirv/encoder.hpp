@@ -78,6 +78,7 @@ class Encoder {
   void write_interned(Value value);
   void write_global(Value value);
   void write_scalar(Value scalar);
+  void respell_negative_indices(WordList& out, Inst chain);
   void write_annotations(Value value);
 
   const Shader& shader_;
@@ -86,6 +87,7 @@ class Encoder {
   std::uint32_t glsl_set_ = 0;
   std::uint32_t imports_end_ = 0;
   std::uint32_t sources_end_ = 0;
+  bool has_negative_constants_ = false;
   WordList header_;
   WordList names_;
   WordList decorations_;

@@ -21,10 +21,6 @@ bool can_be_rebuilt(Value value) {
   return value.arg(0).type().storage_class() == StorageClass::UniformConstant;
 }
 
-bool is_non_semantic(Value import) {
-  return import.is(Op::ExtInstImport) && instruction_set(import.arg(0).text()) != InstructionSet::Semantic;
-}
-
 }  // namespace
 
 const std::uint32_t* FunctionReader::declare(Words start, Value location) {
@@ -56,6 +52,7 @@ const std::uint32_t* FunctionReader::declare(Words start, Value location) {
       in_.require_words(inst, 2);
       if (std::exchange(in_.entry(inst, inst[1]).block, blocks_.size()) != 0)
         in_.fail(inst, "the label is defined twice");
+      in_.entry(inst, inst[1]).has_no_value = true;
       open = blocks_.extend(1);
       *open = {.label = inst,
                .phis_end = at,
@@ -139,9 +136,13 @@ void FunctionReader::read_special(Words inst) {
   }
 }
 
+bool FunctionReader::is_glsl(Words inst) const {
+  return inst.op == Op::ExtInst && std::ranges::find(glsl_sets_, inst[3]) != glsl_sets_.end();
+}
+
 void FunctionReader::read_extended(Words inst) {
   in_.require_words(inst, 5);
-  if (std::ranges::find(glsl_sets_, inst[3]) != glsl_sets_.end()) {
+  if (is_glsl(inst)) {
     const Op op = grammar::glsl_op(inst[4]);
     if (op == Op::None) in_.fail(inst, concat("GLSL.std.450 has no instruction ", inst[4]));
     return read_operation(inst, op, 5);
@@ -201,14 +202,19 @@ Value FunctionReader::carry(Value value, Cursor use, std::uint32_t time) {
   return builder.load(variable);
 }
 
+Value FunctionReader::use_from_elsewhere(Words inst, std::uint32_t id) {
+  const Decoder::Entry entry = in_.entry(inst, id);
+  // Where an id has no value, any will do for a user that changes no result.
+  if ((entry.has_no_value || is_local_debug_info(entry.node)) && in_.set_of(inst) != InstructionSet::Semantic)
+    return in_.shader.u32(0);
+  if (is_local_debug_info(entry.node)) in_.fail(inst, debug_result_fault);
+  if (entry.node.is(Op::Function) && may_name_function(inst.op) && !is_glsl(inst)) return entry.node;
+  return bring_into_scope(inst, in_.value(inst, id), 0);
+}
+
 Value FunctionReader::bring_into_scope(Words inst, Value value, unsigned depth) {
   constexpr unsigned longest_rebuilt_chain = 16;
-  if (is_local_debug_info(value)) {
-    // It has no value, so any will do for a user that changes no result.
-    if (inst.op == Op::ExtInst && is_non_semantic(in_.entry(inst, inst[3]).node)) return in_.shader.u32(0);
-    in_.fail(inst, debug_result_fault);
-  }
-  if (scopes_.is_open(value) || (value.is(Op::Function) && may_name_function(inst.op))) return value;
+  if (scopes_.is_open(value)) return value;
   if (depth < longest_rebuilt_chain && can_be_rebuilt(value) && value.function() == region_.function()) {
     std::vector<Value> args;
     for (const Value arg : value.args()) args.push_back(bring_into_scope(inst, arg, depth + 1));

@@ -49,14 +49,16 @@ class FunctionReader {
   void read_instructions(BlockIndex block);
   void read_final_instruction(Words inst);
   void read_operation(Words inst, Op op, std::uint32_t first_operand);
+  bool is_glsl(Words inst) const;
   void read_extended(Words inst);
   bool update_location(Words inst, Inst marker);
   void read_special(Words inst);
   Inst append(Words source, Inst inst);
   Value use(Words inst, std::uint32_t id) {
     const Decoder::Entry& entry = in_.entry(inst, id);
-    return scopes_.is_open(entry.scope) ? entry.node : bring_into_scope(inst, in_.value(inst, id), 0);
+    return scopes_.is_open(entry.scope) ? entry.node : use_from_elsewhere(inst, id);
   }
+  Value use_from_elsewhere(Words inst, std::uint32_t id);
   auto user() {
     return [this](Words inst, std::uint32_t id) { return use(inst, id); };
   }

@@ -79,6 +79,9 @@ class ModuleReader {
       case Op::ExecutionMode:
       case Op::ExecutionModeId: return about_entry_points_.push_back(inst);
       case Op::DecorationGroup:
+        in_.require_words(inst, 2);
+        in_.entry(inst, inst[1]).has_no_value = true;
+        return;
       case Op::Nop: return;
       case Op::TypeForwardPointer: return read_forward_pointer(inst);
       case Op::ConstantTrue:
@@ -100,9 +103,17 @@ class ModuleReader {
     in_.decode_operands(inst, inst.op, inst.begin + first,
                         [this](Words user, std::uint32_t id) { return in_.value(user, id); });
   }
-  void decode_looking_ahead(Words inst, std::uint32_t first) {
-    in_.decode_operands(inst, inst.op, inst.begin + first,
-                        [this](Words user, std::uint32_t id) { return in_.value_or_placeholder(user, id); });
+  // A non-semantic instruction may name any id. The IR has no global for some, and then any value will do.
+  Value extended_operand(Words inst, std::uint32_t id) {
+    const Decoder::Entry entry = in_.entry(inst, id);
+    if (entry.node && entry.node.is_global()) return entry.node;
+    const InstructionSet set = in_.set_of(inst);
+    const bool may_be_in_unread_body =
+        section_ == Section::Trailer && inst.op == Op::ExtInst && set == InstructionSet::NonSemantic;
+    if (!entry.has_no_value && !entry.node.is(Op::Phi) && !may_be_in_unread_body)
+      return in_.value_or_placeholder(inst, id);
+    if (set == InstructionSet::Semantic) in_.fail(inst, "an operand is not a type, constant or variable");
+    return shader_.u32(0);
   }
   void check(Words inst, Inst declaration) {
     if (const char* fault = find_declaration_fault(declaration)) in_.fail(inst, fault);
@@ -118,8 +129,12 @@ class ModuleReader {
   void read_header_instruction(Words inst) {
     const bool has_result = has_trait(inst.op, Trait::Result);
     in_.require_words(inst, 2);
-    decode_looking_ahead(inst, has_result ? 2 : 1);
-    if (inst.op == Op::ExtInstImport && in_.args[0].text() == glsl_set_name) return functions_.add_glsl_set(inst[1]);
+    in_.decode_operands(inst, inst.op, inst.begin + (has_result ? 2 : 1),
+                        [this](Words user, std::uint32_t id) { return in_.value_or_placeholder(user, id); });
+    if (inst.op == Op::ExtInstImport && in_.args[0].text() == glsl_set_name) {
+      in_.entry(inst, inst[1]).has_no_value = true;
+      return functions_.add_glsl_set(inst[1]);
+    }
     const Inst node = shader_.declare(inst.op, {}, in_.args);
     if (inst.op == Op::Capability) check(inst, node);
     if (has_result) in_.define(inst, inst[1], node);
@@ -237,7 +252,8 @@ class ModuleReader {
     in_.require_words(inst, is_extended ? 5 : 3);
     const Type type = in_.type(inst, inst[1]);
     if (is_extended) {
-      decode_looking_ahead(inst, 3);
+      in_.decode_operands(inst, inst.op, inst.begin + 3,
+                          [this](Words user, std::uint32_t id) { return extended_operand(user, id); });
     } else {
       decode_defined(inst, 3);
       for (const Value arg : in_.args)

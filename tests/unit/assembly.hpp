@@ -16,6 +16,7 @@ struct Assembly {
   std::string debug = {};  ///< Strings and names.
   std::string decorations = {};
   std::string globals = {};
+  std::string trailer = {};  ///< What follows the functions.
 
   Module words() const {
     return assemble("OpCapability Shader\n" + features + "\nOpMemoryModel " + addressing + R"( GLSL450
@@ -36,7 +37,8 @@ struct Assembly {
         %a = OpFunctionParameter %uint  %b = OpFunctionParameter %uint
         %c = OpFunctionParameter %bool  %d = OpFunctionParameter %bool
         %entry = OpLabel
-        )" + body + "\nOpFunctionEnd");
+        )" + body + "\nOpFunctionEnd\n" +
+                    trailer);
   }
 };
 

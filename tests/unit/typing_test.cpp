@@ -1,6 +1,6 @@
 // What the type rules let through, and what they refuse. Each kind was found by fuzzing.
 #include "nacre/debug_info.hpp"
-#include "nacre/pipeline.hpp"
+#include "nacre/optimize.hpp"
 #include "nacre/text.hpp"
 #include "unit/assembly.hpp"
 
@@ -53,6 +53,14 @@ TEST(Typing, AStringIsNoValue) {
   EXPECT_THAT(reader_outcome(words), HasSubstr("an operand is a string or an import"));
 }
 
+TEST(Typing, AFunctionIsNoValue) {
+  for (const std::string use : {"OpIAdd %uint %a %main", "OpExtInst %uint %glsl UClamp %a %b %main"}) {
+    const Assembly module{.body = "%r = " + use + "  OpReturnValue %r",
+                          .features = R"(%glsl = OpExtInstImport "GLSL.std.450")"};
+    EXPECT_NE(reader_outcome(module.words()), "read") << use;
+  }
+}
+
 TEST(Typing, AStrippedResultLeavesItsUserWellTyped) {
   const Assembly module{.body = R"(%x = OpExtInst %float %set 26 %a
                                    %y = OpFAdd %float %x %x
@@ -84,6 +92,20 @@ TEST(Typing, OnlyANonSemanticInstructionUsesTheResultOfADebugOne) {
       EXPECT_THAT(reader_outcome(with_debug_info(start + use).words()), HasSubstr("the result of a debug instruction"));
     const Module words = with_debug_info(start + "%y = OpExtInst %void %other 1 %x  OpReturnValue %a").words();
     EXPECT_THAT(print_text(read_spirv(words).value()), HasSubstr("ext_inst @2, 1, 0u"));
+  }
+}
+
+TEST(Typing, ANonSemanticInstructionMayNameAnyId) {
+  for (const std::string id : {"%glsl", "%group", "%entry", "%a", "%x"}) {
+    const std::string user = "%y = OpExtInst %void %other 1 " + id + "\n";
+    Assembly module = with_debug_info("%x = OpIAdd %uint %a %b\n" + user + "OpReturnValue %x");
+    module.features += "\n%glsl = OpExtInstImport \"GLSL.std.450\"";
+    module.decorations = "%group = OpDecorationGroup";
+    module.trailer = "%z = OpExtInst %void %other 2 " + id;
+    Shader shader = read_spirv(module.words()).value();
+    EXPECT_EQ(shader.section(Section::Trailer).first().arg(2), shader.u32(0)) << id;
+    EXPECT_TRUE(optimization_pipeline().run(shader, {.check = true, .observers = {}}).value()) << id;
+    write_valid(shader);
   }
 }
 

@@ -202,5 +202,18 @@ TEST(Writer, StartsAVariableInALoopAfreshEachTime) {
             0U);
 }
 
+TEST(Writer, GivesANegativeIndexAnUnsignedType) {
+  const std::string text = disassemble(write_valid(shader_with(R"(fn @f(%c: bool) -> i32 {
+    %table: ptr<Function, array<vec2<i32>, 4>> = variable Function
+    if %c {
+      %before: ptr<Function, i32> = access_chain %table, -1, -2
+      store %before, -1
+    }
+    return 0
+  })")));
+  EXPECT_THAT(text, HasSubstr("%table %uint_4294967295 %uint_4294967294"));
+  EXPECT_THAT(text, HasSubstr("OpStore %before %int_n1"));
+}
+
 }  // namespace
 }  // namespace nacre::test

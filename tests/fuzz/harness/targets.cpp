@@ -42,7 +42,8 @@ bool was_read(const Result<Shader>& shader) {
 // Such a module breaks the specification and has no meaning, so it can only be refused.
 bool is_missed_by_spirv_val(const Error& refusal) {
   return refusal.message().ends_with("an argument is a function") ||
-         refusal.message().ends_with("two cases have the same value");
+         refusal.message().ends_with("two cases have the same value") ||
+         refusal.message().ends_with("the number of arguments is wrong");
 }
 
 // What spirv-val accepts must come out valid. Anything else may be refused at any stage, but what is
