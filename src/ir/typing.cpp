@@ -374,8 +374,13 @@ const char* find_declaration_fault(Inst declaration) {
       for (const Value used : declaration.args(3))
         if (!used.is(Op::Variable, Op::UntypedVariableKHR)) return "the interface lists what is not a variable";
       return unless(declaration.arg(1).is(Op::Function), "the entry point is not a function");
+    case Op::Source: return unless(declaration.arg(2).is(Op::None, Op::String), "the file is not a string");
     case Op::ExecutionMode:
-    case Op::ExecutionModeId: return unless(declaration.arg(0).is(Op::Function), "the target is not a function");
+    case Op::ExecutionModeId:
+      for (const Value parameter : declaration.args(2))
+        if (!parameter.is(Op::Literal) && !parameter.has(Trait::Constant, Trait::Type))
+          return "a mode names only constants and types";
+      return unless(declaration.arg(0).is(Op::Function), "the target is not a function");
     case Op::Variable:
     case Op::UntypedVariableKHR:
     case Op::ExtInst:

@@ -129,14 +129,13 @@ class ModuleReader {
   void read_header_instruction(Words inst) {
     const bool has_result = has_trait(inst.op, Trait::Result);
     in_.require_words(inst, 2);
-    in_.decode_operands(inst, inst.op, inst.begin + (has_result ? 2 : 1),
-                        [this](Words user, std::uint32_t id) { return in_.value_or_placeholder(user, id); });
+    decode_defined(inst, has_result ? 2 : 1);
     if (inst.op == Op::ExtInstImport && in_.args[0].text() == glsl_set_name) {
       in_.entry(inst, inst[1]).has_no_value = true;
       return functions_.add_glsl_set(inst[1]);
     }
     const Inst node = shader_.declare(inst.op, {}, in_.args);
-    if (inst.op == Op::Capability) check(inst, node);
+    if (inst.op == Op::Capability || inst.op == Op::Source) check(inst, node);
     if (has_result) in_.define(inst, inst[1], node);
   }
 

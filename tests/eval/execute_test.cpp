@@ -91,6 +91,11 @@ TEST_F(Execute, RacesAreUndefined) {
   EXPECT_THAT(undefined_words(), ElementsAre(false, true, true, false, false));
 }
 
+TEST_F(Execute, WritersThatAgreeRaceOnlyWithOtherReaders) {
+  run(3, "void main() { if (id != 1) d[3] = 9; d[id] = d[3]; }", Words(4));
+  EXPECT_THAT(undefined_words(), ElementsAre(false, true, false, false));
+}
+
 TEST_F(Execute, UndefinedValuesAreFollowed) {
   run(2, R"(void main() {
       if (id == 1) return;

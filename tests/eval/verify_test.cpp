@@ -57,6 +57,13 @@ TEST(Verify, OnlyTheSecondMayRefine) {
   EXPECT_THAT(compare(firm, loose), HasSubstr("is 0 in the first and undefined in the second"));
 }
 
+TEST(Verify, TheBitsOfAComputedNanProveNothing) {
+  const std::string start = "float x = uintBitsToFloat(u[0] > 2 ? 0xffc00001u : 0x3f800000u);";
+  EXPECT_THAT(compare(compute.with(start + "u[1] = floatBitsToUint(x - 0.0);"),
+                      compute.with(start + "u[1] = floatBitsToUint(x);")),
+              StartsWith("same"));
+}
+
 TEST(Verify, NeverSaysSameOfNothing) {
   for (const char* body : {"", "uint x; u[0] = x;", "barrier();"}) {
     const Shader shader = compute.with(body);

@@ -109,6 +109,13 @@ TEST(Typing, ANonSemanticInstructionMayNameAnyId) {
   }
 }
 
+TEST(Typing, TheHeaderNamesNothingThatAPassMayErase) {
+  EXPECT_THAT(reader_outcome(Assembly{.globals = "OpSource GLSL 450 %uint"}.words()), HasSubstr("not a string"));
+  const Assembly module{.debug = "OpExecutionModeId %main LocalSizeId %one %one %v",
+                        .globals = "%pointer = OpTypePointer Private %uint  %v = OpVariable %pointer Private"};
+  EXPECT_THAT(reader_outcome(module.words()), HasSubstr("only constants and types"));
+}
+
 TEST(Typing, ADebugLineMayHaveMoreOperandsThanItNeeds) {
   Module words = with_debug_info(R"(%x = OpExtInst %void %other 103 %source %one %one %zero %zero %void
                                     OpReturnValue %a)")

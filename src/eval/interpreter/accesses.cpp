@@ -9,9 +9,16 @@
 namespace nacre::eval {
 namespace {
 
-// Writers that are not one invocation.
-constexpr std::uint16_t several_in_agreement = 0xfffe;
-constexpr std::uint16_t several_in_conflict = 0xffff;
+// A byte's writer is one invocation, or else a set in which those that are 15 apart share a bit.
+constexpr std::uint32_t several_writers = 0x8000;
+
+std::uint32_t as_set(std::uint32_t writer) {
+  return writer >= several_writers ? writer : several_writers | 1U << writer % 15;
+}
+
+bool includes(std::uint32_t writer, std::uint32_t invocation) {
+  return writer == invocation || (writer & as_set(invocation)) == as_set(invocation);
+}
 
 // The step limit bounds memory as well as time.
 constexpr std::uint64_t steps_for_page = 16;
@@ -64,7 +71,7 @@ void Machine::load(std::uint32_t invocation, Cells pointer, const Layout& type, 
       bool is_undefined = false;
       for (std::uint32_t i = 0; i < leaf.bytes(); ++i) {
         const Byte byte = *touch(memory, offset, leaf, i);
-        const bool races = byte.epoch == epoch_ && byte.writer != invocation && byte.writer != several_in_agreement;
+        const bool races = byte.epoch == epoch_ && !includes(byte.writer, invocation);
         bits |= Lane{byte.value} << 8 * i;
         is_undefined |= byte.has(Byte::Undefined) || (races && !is_atomic);
       }
@@ -87,22 +94,20 @@ void Machine::store(std::uint32_t invocation, Cells pointer, const Layout& type,
   Memory& memory = *memory_of(target);
   const auto write = [&](Leaf leaf, std::uint64_t offset) {
     // A race spoils the whole scalar, even those of its bytes that agree.
-    bool races = false;
+    std::uint32_t writer = invocation;
     bool conflicts = false;
     for (std::uint32_t i = 0; i < leaf.bytes(); ++i) {
       const Byte old = *touch(memory, offset, leaf, i);
       if (is_atomic || old.epoch != epoch_ || old.writer == invocation) continue;
-      races = true;
+      writer = as_set(writer) | as_set(old.writer);
       conflicts |= old.value != static_cast<std::uint8_t>(*value.bits >> 8 * i) || old.has(Byte::Undefined);
     }
     const int flags = Byte::Present | Byte::Written | (leaf.kind == Leaf::Float ? Byte::Float : 0) |
                       (conflicts || *value.undefined ? Byte::Undefined : 0);
-    const auto writer = static_cast<std::uint16_t>(conflicts ? several_in_conflict
-                                                   : races   ? several_in_agreement
-                                                             : invocation);
     for (std::uint32_t i = 0; i < leaf.bytes(); ++i)
       memory.at(offset + i) = {static_cast<std::uint8_t>(*value.bits >> 8 * i), static_cast<std::uint8_t>(flags & 15),
-                               static_cast<std::uint8_t>(i == 0 ? leaf.bytes() & 15U : 0), writer, epoch_};
+                               static_cast<std::uint8_t>(i == 0 ? leaf.bytes() & 15U : 0),
+                               static_cast<std::uint16_t>(writer), epoch_};
     value = value + 1;
   };
   type.for_each_leaf(write, target.offset, target.matrix);

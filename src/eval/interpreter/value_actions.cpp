@@ -1,6 +1,7 @@
 // Arithmetic, which the evaluator does, and the operations that only move lanes about.
 #include <algorithm>
 
+#include "eval/float_format.hpp"
 #include "eval/interpreter/machine.hpp"
 #include "support/bits.hpp"
 
@@ -170,6 +171,17 @@ Action decode_arithmetic(Machine& machine, Inst inst, Op op, std::uint32_t first
   return Arithmetic(machine, *operation, machine.slot(inst), {args.data(), count});
 }
 
+// Arithmetic may give any NaN, so what follows from the bits of the one that it gives here proves nothing.
+Action watch_for_nans(Action cast, Slot source, std::uint32_t width) {
+  const Lane magnitude = low_mask(width - 1);
+  return [cast = std::move(cast), source, magnitude, nan = nearest_float(NAN, width) & magnitude](Machine& machine) {
+    for (const std::uint32_t i : machine.active())
+      for (std::uint32_t lane = 0; lane < source.lanes; ++lane)
+        if ((source[i].bits[lane] & magnitude) == nan) machine.suspect("the bits of a NaN are looked at", i);
+    cast(machine);
+  };
+}
+
 }  // namespace
 
 Action decode_value_as(Machine& machine, Inst inst, Op op, std::uint32_t first) {
@@ -217,6 +229,12 @@ Action decode_value_as(Machine& machine, Inst inst, Op op, std::uint32_t first) 
   return decode_arithmetic(machine, inst, op, first);
 }
 
-Action decode_value(Machine& machine, Inst inst) { return decode_value_as(machine, inst, inst.op(), 0); }
+Action decode_value(Machine& machine, Inst inst) {
+  Action action = decode_value_as(machine, inst, inst.op(), 0);
+  const bool shows_float_bits =
+      action && inst.is(Op::Bitcast, Op::UnpackDouble2x32) && inst.arg(0).type().scalar().is_float();
+  if (!shows_float_bits || machine.world().is_real()) return action;
+  return watch_for_nans(std::move(action), machine.slot(inst.arg(0)), inst.arg(0).type().width());
+}
 
 }  // namespace nacre::eval
