@@ -286,6 +286,11 @@ const char* check_type(Type type) {
   static_assert(limits::type_depth == 512 && limits::type_members == 262144, "the messages state these");
   if (type.depth() > limits::type_depth) return "types nest more than 512 deep";
   if (type.is_decorated() && is_plain_type(type.op())) return "a scalar, vector or matrix type takes no decoration";
+  // Such a type is written out with all that its notes name, so they must not lead back to types.
+  for (Value note = type.is_decorated() && !type.is_struct() ? type.first_note() : Value(); note; note = note.next())
+    for (const Value arg : note.args())
+      if (!arg.is(Op::Literal, Op::Text) && (!arg.has(Trait::Constant) || !arg.type().is_scalar()))
+        return "a type's decoration names only scalar constants that are defined before it";
   if (type.is_struct() && type.nested_members() > limits::type_members)
     return "the struct has more than 262144 members, those of inner structs included";
   switch (type.op()) {
@@ -368,6 +373,11 @@ const char* find_declaration_fault(Inst declaration) {
       for (const Value part : declaration.args())
         if (!part.has(Trait::Constant)) return "a part is not a constant";
       return check_parts(declaration);
+    case Op::ConstantCompositeReplicateEXT:
+    case Op::SpecConstantCompositeReplicateEXT:
+      return unless(
+          declaration.arg(0).has(Trait::Constant) && declaration.arg(0).type() == declaration.type().element(),
+          "the part is not a constant of the composite's element type");
     case Op::Capability: return unless(declaration.literal<Capability>(0) != Capability::Kernel, kernel_fault);
     case Op::EntryPoint:
       if (declaration.literal<ExecutionModel>(0) == ExecutionModel::Kernel) return kernel_fault;

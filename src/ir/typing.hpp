@@ -30,6 +30,12 @@ inline bool is_plain_type(Op op) {
          op == Op::TypeMatrix;
 }
 
+/// The constants, scalars aside, that are interned. They nest no deeper than their types.
+inline bool is_plain_constant(Op op) {
+  return op == Op::ConstantComposite || op == Op::ConstantNull || op == Op::Undef ||
+         op == Op::ConstantCompositeReplicateEXT;
+}
+
 /// Whether a global may name globals that follow it.
 inline bool may_look_ahead(Inst inst) {
   return inst.is(Op::ExtInstWithForwardRefsKHR) ||

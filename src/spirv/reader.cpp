@@ -258,8 +258,7 @@ class ModuleReader {
       for (const Value arg : in_.args)
         if (arg.is(Op::Function) || !arg.is_global()) in_.fail(inst, "an operand is not a type, constant or variable");
     }
-    const bool is_plain_constant = has_trait(inst.op, Trait::Constant) && !has_trait(inst.op, Trait::Specializable);
-    if (is_plain_constant && (inst.op == Op::Undef || in_.entry(inst, inst[2]).annotations == 0)) {
+    if (is_plain_constant(inst.op) && (inst.op == Op::Undef || in_.entry(inst, inst[2]).annotations == 0)) {
       const Value constant = shader_.intern(inst.op, type, in_.args);
       check(inst, constant);
       return in_.define(inst, inst[2], constant);

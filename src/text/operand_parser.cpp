@@ -80,8 +80,7 @@ Value OperandParser::parse_constant_of(Type type) {
 Value OperandParser::parse_tagged_constant(Op op) {
   const Nested nested(*this);
   const Token word = in_.take();
-  if (has_trait(op, Trait::Specializable, Trait::Internal) || op == Op::Constant)
-    in_.fail(word, "this kind of constant is declared on a line of its own");
+  if (!is_plain_constant(op)) in_.fail(word, "this kind of constant is declared on a line of its own");
   in_.expect("<");
   const Type type = parse_type();
   in_.expect(">");

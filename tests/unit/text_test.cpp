@@ -146,6 +146,7 @@ TEST(TextErrors, InAFunction) {
       {"%x: uint = not %a", "8:5: 'uint' is not a type"},
       {"%x: vec1<u32> = not %a", "8:5: a vector has 2 to 1024 scalars"},
       {"%x: u32 = not 4294967296u", "8:15: '4294967296u' is not a number, or does not fit its type"},
+      {"%x: u32 = not constant_size_of_ext<u32>(u32)", "8:15: this kind of constant is declared on a line of its own"},
       {"%x: i32 = not 2147483648", "8:15: '2147483648' is not a number, or does not fit its type"},
       {"%x: f32 = fabs 1e39", "8:16: '1e39' is not a number, or does not fit its type"},
       {"%x: f32 = fabs %a", "8:1: an operand's type is not the result's"},

@@ -1,4 +1,6 @@
 // What the type rules let through, and what they refuse. Each kind was found by fuzzing.
+#include <regex>
+
 #include "nacre/debug_info.hpp"
 #include "nacre/optimize.hpp"
 #include "nacre/text.hpp"
@@ -114,6 +116,42 @@ TEST(Typing, TheHeaderNamesNothingThatAPassMayErase) {
   const Assembly module{.debug = "OpExecutionModeId %main LocalSizeId %one %one %v",
                         .globals = "%pointer = OpTypePointer Private %uint  %v = OpVariable %pointer Private"};
   EXPECT_THAT(reader_outcome(module.words()), HasSubstr("only constants and types"));
+}
+
+TEST(Typing, NoTypeLeadsBackToItself) {
+  const auto outcome = [](const std::string& parameter) {
+    return reader_outcome(Assembly{.decorations = "OpDecorateId %list UniformId " + parameter,
+                                   .globals = "%list = OpTypeArray %uint %one  %all = OpConstantNull %list"}
+                              .words());
+  };
+  EXPECT_EQ(outcome("%one"), "read");
+  for (const char* parameter : {"%list", "%all", "%uint"})
+    EXPECT_THAT(outcome(parameter), HasSubstr("only scalar constants"));
+}
+
+// 600 declarations of %new, each from %old before it. %part is a new id each time.
+Module chain_of(const std::string& first, const std::string& link) {
+  std::string globals = "%v0 = " + first + "\n";
+  for (int i = 0; i < 600; ++i) {
+    std::string next = std::regex_replace(link, std::regex("%old"), "%v" + std::to_string(i));
+    next = std::regex_replace(next, std::regex("%new"), "%v" + std::to_string(i + 1));
+    globals += std::regex_replace(next, std::regex("%part"), "%part" + std::to_string(i)) + "\n";
+  }
+  return Assembly{.globals = globals}.words();
+}
+
+// The writer and the printer recurse on all that is interned.
+TEST(Typing, NoChainOfInternedValuesGoesOnForEver) {
+  for (const char* link :
+       {"%new = OpTypePointer PhysicalStorageBuffer %old", "%part = OpUndef %old  %new = OpTypeVectorIdEXT %uint %part",
+        "%part = OpUndef %old  %new = OpTypeTensorARM %uint %part"})
+    EXPECT_THAT(reader_outcome(chain_of("OpTypeInt 32 1", link)), HasSubstr("nest more than 512 deep")) << link;
+  EXPECT_THAT(reader_outcome(chain_of("OpUndef %uint", "%new = OpConstantCompositeReplicateEXT %uint %old")),
+              HasSubstr("the composite's element type"));
+  const Shader sizes =
+      read_spirv(chain_of("OpTypeInt 32 1", "%part = OpConstantSizeOfEXT %uint %old  %new = OpTypeArray %uint %part"))
+          .value();
+  EXPECT_TRUE(sizes.globals().last().is(Op::ConstantSizeOfEXT));
 }
 
 TEST(Typing, ADebugLineMayHaveMoreOperandsThanItNeeds) {
