@@ -145,10 +145,11 @@ class Unroller {
     return std::min(most_unhinted_trips, array_loop_budget / size_of(exits.loop));
   }
 
-  // What is known in each copy folds away, with the tests and the jumps. Nothing, if nothing is known.
+  // What is known in each copy folds away, with the tests and the jumps. Nothing, if no test is known.
   static std::optional<std::uint64_t> most_repeats_that_shrink(const LoopExits& exits) {
     LoopSimulator simulator(exits.loop, exits.repeats, exits.continues);
-    if (!simulator.knows_anything()) return std::nullopt;
+    const auto is_known = [&](Inst test) { return simulator.value_of(test.arg(0)).has_value(); };
+    if (!simulator.knows_anything() || std::ranges::none_of(exit_tests(exits), is_known)) return std::nullopt;
     std::uint64_t folded = loop_overhead + exits.loop.first_region().phi_count();
     std::uint64_t most_folded = folded;
     for (const Region region : exits.loop.regions())
