@@ -74,7 +74,7 @@ void Arena::add_chunk(std::size_t bytes) {
 
 // What is longer than a page runs over the next ones, which then hold nothing else.
 [[gnu::noinline]] std::byte* Arena::allocate_pages(std::size_t bytes) {
-  constexpr std::size_t largest_step = 256 * page_size;
+  constexpr std::size_t largest_step = 4096 * page_size;
   const std::size_t length = whole_pages(page_header + bytes);
   if (length > static_cast<std::size_t>(chunk_end_ - page_end_)) {
     add_chunk(whole_pages(std::max(length, next_chunk_size_)));

@@ -5,7 +5,12 @@
 #include <array>
 #include <bit>
 #include <cstdlib>
+#include <memory>
 #include <new>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 namespace nacre::detail {
 namespace {
@@ -51,11 +56,22 @@ struct CacheLife {
   }
 };
 
+// A giant module spends a fifth of its time on page faults and misses of the TLB, unless its pages are huge.
+void ask_for_huge_pages([[maybe_unused]] Block block) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = std::size_t{1} << 21U;
+  if (block.bytes >= 2 * huge_page && std::align(huge_page, huge_page, block.data, block.bytes) != nullptr)
+    ::madvise(block.data, block.bytes / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+}
+
 void* checked(void* memory) { return memory != nullptr ? memory : throw std::bad_alloc(); }
 
 [[gnu::noinline]] Block allocate_anew(std::size_t bytes) {
   thread_local const CacheLife life;
-  return {checked(std::malloc(bytes)), bytes};
+  const Block block = {checked(std::malloc(bytes)), bytes};
+  ask_for_huge_pages(block);
+  return block;
 }
 
 inline Block take(unsigned size) {
